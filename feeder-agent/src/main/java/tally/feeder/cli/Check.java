@@ -1,0 +1,162 @@
+package tally.feeder.cli;
+
+import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
+import org.json.JSONArray;
+import org.json.JSONObject;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Host;
+import tally.feeder.host.LinuxHost;
+import tally.feeder.relay.Probe;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.SourceSetting;
+import tally.feeder.status.SourceReport;
+import tally.feeder.status.Words;
+import tally.feeder.wire.Identity;
+import tally.feeder.wire.Place;
+import tally.feeder.wire.RelayAddress;
+
+/** The {@code check} command: tries each step that the feeder would take, and names the fix for each that fails. */
+final class Check {
+    /** Long enough for a source to be called silent, or for a connection to time out. */
+    private static final long SOURCE_PATIENCE_MILLIS = 11 * SECOND;
+
+    private static final String SERVICE_USER = "tally-feeder";
+
+    private final FeederSettings settings;
+    private final PrintStream out;
+    private final Host host;
+    private boolean passed = true;
+
+    Check(FeederSettings settings, PrintStream out) throws IOException {
+        this.settings = settings;
+        this.out = out;
+        host = new LinuxHost((level, line) -> {});
+    }
+
+    boolean passes() throws IOException {
+        say("settings", null, describe(settings.place()));
+        Identity identity = checkKey();
+        checkSources();
+        checkRelays(identity);
+        return passed;
+    }
+
+    static String describe(@Nullable Place place) {
+        if (place == null) {
+            return "no place is sent";
+        }
+        return "the public place is "
+                + BigDecimal.valueOf(place.latE7(), 7).stripTrailingZeros().toPlainString() + ", "
+                + BigDecimal.valueOf(place.lonE7(), 7).stripTrailingZeros().toPlainString() + ", " + place.altMetres()
+                + " m above the ellipsoid, "
+                + (place.precisionMetres() == 0 ? "exact" : "rounded to " + place.precisionMetres() + " m");
+    }
+
+    private Identity checkKey() throws IOException {
+        Path file = settings.state().resolve(KeyFile.NAME);
+        if (Files.notExists(file)) {
+            say("key", null, "none yet, so a throwaway one is tried; tally-feeder key makes the real one");
+            return KeyFile.fresh();
+        }
+        try {
+            Identity identity = KeyFile.load(file);
+            String problem = isForService() && !mayUse(file, PosixFilePermission.OTHERS_READ)
+                    ? "the service has no permission to read it; run sudo chown " + SERVICE_USER + ": " + file
+                    : null;
+            say("key", problem, identity.publicKey().toString());
+            return identity;
+        } catch (BadSetting e) {
+            say("key", e.getMessage(), "");
+            return KeyFile.fresh();
+        }
+    }
+
+    private void checkSources() throws IOException {
+        List<SourceSetting> free = new ArrayList<>();
+        for (SourceSetting source : settings.sources()) {
+            String subject = source.name() + " " + source.address();
+            Path device = source.endpoint() == null ? Path.of(source.address()) : null;
+            JSONObject held = device == null ? null : asRunningFeederSees(source);
+            if (held != null) {
+                say(subject, held.optString("problem", null), held.getString("state") + ", says the running feeder");
+            } else if (device != null
+                    && Files.exists(device)
+                    && isForService()
+                    && !mayUse(device, PosixFilePermission.OTHERS_WRITE)) {
+                say(
+                        subject,
+                        "the service has no permission to open it; the device must belong to the group dialout",
+                        "");
+            } else {
+                free.add(source);
+            }
+        }
+        for (SourceReport report : Trial.of(host, free, SOURCE_PATIENCE_MILLIS)) {
+            String problem =
+                    report.state().isHealthy() ? null : Objects.toString(report.problem(), "no answer in time");
+            String heard = report.format() == null ? "connected; no aircraft just now" : "receiving " + report.format();
+            say(report.name() + " " + report.address(), problem, heard);
+        }
+    }
+
+    /** A serial port has one reader, so one that the feeder holds cannot be tried. */
+    private @Nullable JSONObject asRunningFeederSees(SourceSetting source) {
+        for (Object each : new JSONObject(Status.askAny(settings.state())).optJSONArray("sources", new JSONArray())) {
+            if (each instanceof JSONObject report && report.getString("address").equals(source.address())) {
+                return report;
+            }
+        }
+        return null;
+    }
+
+    private void checkRelays(Identity identity) {
+        List<RelayAddress> relays = settings.relays().named();
+        List<Probe> probes =
+                relays.stream().map(relay -> new Probe(host, identity, relay)).toList();
+        long deadline = host.now();
+        while (deadline != NEVER) {
+            host.await(deadline);
+            deadline = probes.stream()
+                    .mapToLong(probe -> probe.poll(host.now()))
+                    .min()
+                    .orElse(NEVER);
+        }
+        for (int i = 0; i < relays.size(); i++) {
+            say("relay " + relays.get(i).endpoint(), probes.get(i).problem(), "it welcomes this feeder in version 1");
+        }
+    }
+
+    /** Root can open anything, so what the service's user could open has to be worked out. */
+    private boolean isForService() throws IOException {
+        return Files.exists(settings.state())
+                && Files.getOwner(settings.state()).getName().equals(SERVICE_USER);
+    }
+
+    private static boolean mayUse(Path file, PosixFilePermission byAnybody) throws IOException {
+        PosixFileAttributes facts = Files.readAttributes(file, PosixFileAttributes.class);
+        boolean inGroup = Set.of("dialout", SERVICE_USER).contains(facts.group().getName());
+        return facts.owner().getName().equals(SERVICE_USER)
+                || (inGroup && facts.permissions().contains(PosixFilePermission.GROUP_READ))
+                || facts.permissions().contains(byAnybody);
+    }
+
+    private void say(String step, @Nullable String problem, String otherwise) {
+        passed &= problem == null;
+        out.println(Words.printable(
+                (problem == null ? "ok    " : "FAIL  ") + step + ": " + (problem == null ? otherwise : problem)));
+    }
+}

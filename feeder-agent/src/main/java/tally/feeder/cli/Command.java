@@ -1,0 +1,51 @@
+package tally.feeder.cli;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import tally.feeder.settings.Setting;
+
+/** Every command and its flags, defined once for parsing, {@code --help}, the manual page and completion. */
+enum Command {
+    SETUP(
+            "Find the receiver and the place, ask for the rest, check, write the settings and start the service. With --relay it asks nothing."),
+    STATUS("Show what the running feeder is doing. Exits 0 if it is feeding, 1 if degraded, 3 if not running."),
+    CHECK("Try the settings, each source and each relay, and say what to fix. Publishes nothing."),
+    KEY("Print this antenna's public key, creating the identity if there is none."),
+    RUN("Feed. This is what the service starts."),
+    SINK("Be a version 1 endpoint: verify feeders, and serve their receptions to a local decoder."),
+    DEMO("Run a simulated receiver, the feeder and a sink on loopback, and print what the sink verified.");
+
+    private final String summary;
+
+    Command(String summary) {
+        this.summary = summary;
+    }
+
+    String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+
+    String summary() {
+        return summary;
+    }
+
+    List<Flag> flags() {
+        return switch (this) {
+            case SETUP -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.FORCE);
+            case STATUS -> with(List.of(Setting.STATE), Flag.JSON);
+            case CHECK, RUN -> with(Setting.ofFeeder(), Flag.CONFIG);
+            case KEY -> with(List.of(Setting.STATE), Flag.CONFIG);
+            case SINK -> with(Setting.ofSink(), Flag.SINK_CONFIG);
+            case DEMO -> List.of(Flag.SECONDS);
+        };
+    }
+
+    private static List<Flag> with(List<Setting> settings, Flag... others) {
+        List<Flag> flags = new ArrayList<>(List.of(others));
+        for (Setting setting : settings) {
+            flags.add(Flag.of(setting));
+        }
+        return flags;
+    }
+}

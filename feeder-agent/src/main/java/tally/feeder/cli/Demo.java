@@ -1,0 +1,108 @@
+package tally.feeder.cli;
+
+import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.util.HexFormat;
+import java.util.List;
+import org.apache.commons.cli.ParseException;
+import org.json.JSONObject;
+import tally.feeder.feed.Feeder;
+import tally.feeder.host.Lifetime;
+import tally.feeder.host.LinuxHost;
+import tally.feeder.host.Listener;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.SinkSettings;
+import tally.feeder.sink.Sink;
+import tally.feeder.status.ReportJson;
+import tally.feeder.status.ReportText;
+import tally.feeder.status.Words;
+import tally.feeder.wire.Identity;
+import tally.feeder.wire.VerifiedBatch;
+import tally.feeder.wire.Wire;
+
+/**
+ * The {@code demo} command: a simulated receiver, the real feeder and the real sink on one loop. It takes no relay, no
+ * settings file and no stored key, so made-up traffic can reach nobody else.
+ */
+final class Demo {
+    /** Lets the last frames cross the loopback before the feeder is stopped. */
+    private static final long SETTLE_MILLIS = 100;
+
+    private final LinuxHost host;
+    private final PrintStream out;
+    private final SimulatedReceiver receiver;
+    private final SimulatedReceiver.Checksum verified = new SimulatedReceiver.Checksum();
+    private final Sink sink;
+    private final Feeder feeder;
+
+    private Demo(LinuxHost host, PrintStream out) throws IOException, BadSetting, ParseException {
+        this.host = host;
+        this.out = out;
+        Identity feederKey = KeyFile.fresh();
+        Identity sinkKey = KeyFile.fresh();
+        SocketAddress anyLoopbackPort = new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), 0);
+        Listener source = host.listen(anyLoopbackPort);
+        Listener relay = host.listen(anyLoopbackPort);
+        receiver = new SimulatedReceiver(source);
+        Invocation sinkCall = new Invocation(
+                Command.SINK, new String[] {"--accept", feederKey.publicKey().toString()});
+        sink = new Sink(host, relay, List.of(sinkKey), SinkSettings.read(sinkCall.flagged()), this::show);
+        Invocation call = new Invocation(Command.RUN, new String[] {
+            "--source", addressOf(source), "--relay", addressOf(relay) + "=" + sinkKey.publicKey(), "--discover", "off"
+        });
+        feeder = new Feeder(host, call.interpret(call.flagged()), feederKey, "", null);
+    }
+
+    static int run(Invocation call, PrintStream out) throws IOException, BadSetting, ParseException {
+        long millis = NEVER;
+        if (call.has(Flag.SECONDS)) {
+            if (!call.value(Flag.SECONDS).matches("[1-9]\\d{0,8}")) {
+                throw new ParseException("--seconds takes a whole number above 0");
+            }
+            millis = Long.parseLong(call.value(Flag.SECONDS)) * SECOND;
+        }
+        LinuxHost host = new LinuxHost();
+        Lifetime.stopOnSignal(host);
+        return new Demo(host, out).run(millis);
+    }
+
+    private int run(long millis) throws IOException {
+        long endsAt = NEVER;
+        for (long now = host.now(); now < endsAt && !host.stopRequested(); now = host.now()) {
+            long deadline = Math.min(receiver.poll(now), Math.min(feeder.poll(now), sink.poll(now)));
+            // The time counts from the handshake, which a slow board needs a while for.
+            if (endsAt == NEVER && millis != NEVER && (feeder.report().isFeeding() || now > Wire.OPENING_MILLIS)) {
+                endsAt = host.now() + millis;
+            }
+            host.await(Math.min(deadline, endsAt));
+        }
+        String status = ReportText.of(new JSONObject(ReportJson.write(feeder.report())));
+        for (long until = host.now() + SETTLE_MILLIS; host.now() < until; ) {
+            host.await(Math.min(until, Math.min(feeder.poll(host.now()), sink.poll(host.now()))));
+        }
+        feeder.stop(() -> sink.poll(host.now()));
+        SimulatedReceiver.Checksum sent = receiver.sent();
+        boolean whole = sent.count > 0 && sent.count == verified.count && sent.sum == verified.sum;
+        out.print("\nWhat tally-feeder status would have shown:\n\n" + status + "\n");
+        out.println(Words.count(sent.count) + " receptions sent, " + Words.count(verified.count) + " verified"
+                + (whole ? ", unchanged and in order." : ": they DIFFER."));
+        return whole ? Exit.OK : Exit.FAILED;
+    }
+
+    private void show(VerifiedBatch batch) {
+        batch.forEach(verified::add);
+        out.println("verified batch " + batch.sequence() + ": " + Words.count(batch.count())
+                + " receptions, signature and chain good, hash "
+                + HexFormat.of().formatHex(batch.hash(), 0, 6));
+    }
+
+    private static String addressOf(Listener listener) {
+        return "127.0.0.1:" + ((InetSocketAddress) listener.address()).getPort();
+    }
+}

@@ -1,0 +1,33 @@
+package tally.feeder.cli;
+
+import org.jspecify.annotations.Nullable;
+import tally.feeder.settings.Setting;
+
+/**
+ * One flag of a command.
+ *
+ * @param valueName null for a switch
+ * @param setting the setting that it stands for, if any
+ */
+record Flag(
+        String name,
+        @Nullable String valueName,
+        String help,
+        @Nullable Setting setting) {
+    static final Flag JSON = new Flag("json", null, "Print the report as JSON.", null);
+    static final Flag FORCE = new Flag("force", null, "Write the settings even if the check fails.", null);
+    static final Flag SECONDS =
+            new Flag("seconds", "N", "Stop after N seconds, and succeed only if all that was sent was verified.", null);
+    static final Flag CONFIG =
+            new Flag("config", "FILE", "The settings file. Default: " + Invocation.DEFAULT_CONFIG + ".", null);
+    static final Flag SINK_CONFIG =
+            new Flag("config", "FILE", "A file of these settings. By default none is read.", null);
+
+    static Flag of(Setting setting) {
+        return new Flag(setting.label(), setting.valueName(), setting.help(), setting);
+    }
+
+    String usage() {
+        return "--" + name + (valueName == null ? "" : " " + valueName);
+    }
+}

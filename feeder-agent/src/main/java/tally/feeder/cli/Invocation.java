@@ -1,0 +1,90 @@
+package tally.feeder.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.commons.cli.CommandLine;
+import org.apache.commons.cli.DefaultParser;
+import org.apache.commons.cli.Option;
+import org.apache.commons.cli.Options;
+import org.apache.commons.cli.ParseException;
+import tally.feeder.host.GeoidGrid;
+import tally.feeder.host.TextFiles;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
+import tally.feeder.settings.Entry;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.Setting;
+import tally.feeder.settings.SettingsFile;
+
+/** One command's flags, and the settings that they make together with the file. */
+final class Invocation {
+    static final String DEFAULT_CONFIG = "/etc/tally-feeder.conf";
+
+    private final Command command;
+    private final CommandLine line;
+
+    Invocation(Command command, String[] arguments) throws ParseException {
+        this.command = command;
+        Options options = new Options();
+        for (Flag flag : command.flags()) {
+            Option option = new Option(null, flag.name(), flag.valueName() != null, flag.help());
+            if (flag.setting() == Setting.ACCEPT) {
+                option.setArgs(Option.UNLIMITED_VALUES);
+            }
+            options.addOption(option);
+        }
+        line = DefaultParser.builder().setAllowPartialMatching(false).get().parse(options, arguments);
+        if (!line.getArgList().isEmpty()) {
+            throw new ParseException(
+                    "unexpected word: " + line.getArgList().get(0) + " (a value with a space needs quotes)");
+        }
+    }
+
+    boolean has(Flag flag) {
+        return line.hasOption(flag.name());
+    }
+
+    String value(Flag flag) {
+        return line.getOptionValue(flag.name());
+    }
+
+    String config() {
+        return line.getOptionValue(Flag.CONFIG.name(), DEFAULT_CONFIG);
+    }
+
+    Entries flagged() throws BadSetting {
+        List<Entry> entries = new ArrayList<>();
+        for (Flag flag : command.flags()) {
+            Setting setting = flag.setting();
+            if (setting != null && has(flag)) {
+                for (String value : line.getOptionValues(flag.name())) {
+                    entries.add(new Entry(setting, SettingsFile.plainSpaces(value), "the command line"));
+                }
+            }
+        }
+        return Entries.of(entries);
+    }
+
+    /** The file with the flags over it. Only a file that was asked for by name has to exist. */
+    Entries entries() throws BadSetting {
+        boolean named = has(Flag.CONFIG);
+        boolean skip = !named && (command == Command.SINK || Files.notExists(Path.of(DEFAULT_CONFIG)));
+        return (skip ? Entries.NONE : filed()).overriddenBy(flagged());
+    }
+
+    Entries filed() throws BadSetting {
+        try {
+            List<Setting> known = command == Command.SINK ? Setting.ofSink() : Setting.ofFeeder();
+            return SettingsFile.read(config(), TextFiles.read(Path.of(config())), known);
+        } catch (IOException e) {
+            throw new BadSetting("cannot read the settings file " + config() + ": " + TextFiles.explain(e));
+        }
+    }
+
+    FeederSettings interpret(Entries entries) throws BadSetting {
+        return FeederSettings.read(entries, config(), (lat, lon) -> GeoidGrid.metresAt(GeoidGrid.EGM96, lat, lon));
+    }
+}

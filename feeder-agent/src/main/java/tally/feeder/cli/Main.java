@@ -1,0 +1,94 @@
+package tally.feeder.cli;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.commons.cli.ParseException;
+import tally.feeder.feed.Version;
+import tally.feeder.host.Lifetime;
+import tally.feeder.host.Log;
+import tally.feeder.host.Natives;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.Setting;
+import tally.feeder.settings.SinkSettings;
+import tally.feeder.status.Words;
+
+/** Picks the command, and turns what goes wrong into one line and an exit code. */
+public final class Main {
+    private Main() {}
+
+    public static void main(String[] arguments) {
+        Lifetime.endOnAnyBug();
+        Natives.locate();
+        Lifetime.exit(run(arguments, System.in, System.out, Log::fatal));
+    }
+
+    static int run(String[] arguments, InputStream in, PrintStream out, Consumer<String> errors) {
+        try {
+            return dispatch(List.of(arguments), in, out);
+        } catch (ParseException | InvalidPathException e) {
+            errors.accept(Words.printable(e.getMessage() + "; see tally-feeder --help"));
+            return Exit.USAGE;
+        } catch (BadSetting e) {
+            errors.accept(Words.printable(String.valueOf(e.getMessage())));
+            return Exit.SETTINGS;
+        } catch (IOException e) {
+            errors.accept(Words.printable(String.valueOf(e.getMessage())));
+            return Exit.FAILED;
+        }
+    }
+
+    private static int dispatch(List<String> words, InputStream in, PrintStream out)
+            throws ParseException, BadSetting, IOException {
+        if (words.isEmpty()) {
+            out.print(Help.overview());
+            return Exit.USAGE;
+        }
+        String first = words.get(0);
+        if (first.equals("--version")) {
+            out.println(Version.SOFTWARE);
+            return Exit.OK;
+        }
+        boolean help = first.equals("help") || words.contains("--help") || words.contains("-h");
+        for (Command command : Command.values()) {
+            if (help && words.contains(command.label())) {
+                out.print(Help.of(command));
+                return Exit.OK;
+            } else if (command.label().equals(first)) {
+                return execute(
+                        command,
+                        new Invocation(command, words.subList(1, words.size()).toArray(new String[0])),
+                        in,
+                        out);
+            }
+        }
+        if (!help) {
+            throw new ParseException("there is no command " + first);
+        }
+        out.print(Help.overview());
+        return Exit.OK;
+    }
+
+    private static int execute(Command command, Invocation call, InputStream in, PrintStream out)
+            throws ParseException, BadSetting, IOException {
+        return switch (command) {
+            case SETUP -> new Setup(call, new Dialogue(in, out), Path.of("/")).run();
+            case STATUS -> Status.run(call, out);
+            case CHECK -> new Check(call.interpret(call.entries()), out).passes() ? Exit.OK : Exit.FAILED;
+            case KEY -> {
+                out.println(KeyFile.loadOrCreate(
+                                FeederSettings.folder(call.entries().get(Setting.STATE)))
+                        .publicKey());
+                yield Exit.OK;
+            }
+            case RUN -> Run.run(call.interpret(call.entries()));
+            case SINK -> RunSink.run(SinkSettings.read(call.entries()));
+            case DEMO -> Demo.run(call, out);
+        };
+    }
+}

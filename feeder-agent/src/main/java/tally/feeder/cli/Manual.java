@@ -1,0 +1,83 @@
+package tally.feeder.cli;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
+import tally.feeder.feed.Version;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
+import tally.feeder.settings.Setting;
+import tally.feeder.settings.SettingsFile;
+
+/** Run by the build: writes the manual page, bash completion and the two settings templates into a folder. */
+public final class Manual {
+    private Manual() {}
+
+    /** The arguments are the manual page's template and the folder. */
+    public static void main(String[] arguments) throws IOException, BadSetting {
+        Path folder = Path.of(arguments[1]);
+        String page = Files.readString(Path.of(arguments[0]))
+                .replace("@SOFTWARE@", Version.SOFTWARE)
+                .replace("@COMMANDS@\n", commands())
+                .replace("@SETTINGS@\n", settings(Setting.ofFeeder()))
+                .replace("@SINK_SETTINGS@\n", settings(Setting.ofSink()));
+        Files.writeString(folder.resolve("tally-feeder.1"), page);
+        Files.writeString(folder.resolve("tally-feeder.bash"), completion());
+        Files.writeString(folder.resolve("tally-feeder.conf"), SettingsFile.write(Entries.NONE, Setting.ofFeeder()));
+        Files.writeString(folder.resolve("tally-feeder-sink.conf"), SettingsFile.write(Entries.NONE, Setting.ofSink()));
+    }
+
+    private static String commands() {
+        StringBuilder page = new StringBuilder();
+        for (Command command : Command.values()) {
+            page.append(item(command.label(), command.summary())).append(".RS\n");
+            for (Flag flag : command.flags()) {
+                if (flag.setting() == null || command.flags().size() <= 2) {
+                    page.append(item(flag.usage(), flag.help()));
+                }
+            }
+            page.append(".RE\n");
+        }
+        return page.toString();
+    }
+
+    private static String settings(List<Setting> settings) {
+        StringBuilder page = new StringBuilder();
+        for (Setting setting : settings) {
+            page.append(item(Flag.of(setting).usage(), setting.help()));
+        }
+        return page.toString();
+    }
+
+    private static String item(String head, String body) {
+        return (".TP\n.B " + head + "\n" + body + "\n").replace("-", "\\-");
+    }
+
+    private static String completion() {
+        StringBuilder cases = new StringBuilder();
+        StringJoiner commands = new StringJoiner(" ");
+        for (Command command : Command.values()) {
+            commands.add(command.label());
+            String flags =
+                    command.flags().stream().map(flag -> "--" + flag.name()).collect(Collectors.joining(" "));
+            cases.append("        ")
+                    .append(command.label())
+                    .append(") words='")
+                    .append(flags)
+                    .append(" --help' ;;\n");
+        }
+        return """
+                # bash completion for tally-feeder
+                _tally_feeder() {
+                    local words='@COMMANDS@ --help --version'
+                    ((COMP_CWORD > 1)) && case ${COMP_WORDS[1]} in
+                @CASES@    esac
+                    mapfile -t COMPREPLY < <(compgen -W "$words" -- "${COMP_WORDS[COMP_CWORD]}")
+                }
+                complete -o default -F _tally_feeder tally-feeder
+                """.replace("@COMMANDS@", commands.toString()).replace("@CASES@", cases);
+    }
+}

@@ -1,0 +1,60 @@
+package tally.feeder.cli;
+
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+import tally.feeder.feed.Feeder;
+import tally.feeder.host.Host;
+import tally.feeder.host.Lifetime;
+import tally.feeder.host.LinuxHost;
+import tally.feeder.host.Listener;
+import tally.feeder.host.LocalSocket;
+import tally.feeder.host.TextFiles;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.status.Words;
+import tally.feeder.wire.Identity;
+
+/** The {@code run} command: gathers what the feeder needs from the disk, and runs it until it is told to stop. */
+final class Run {
+    private Run() {}
+
+    static int run(FeederSettings settings) throws BadSetting, IOException {
+        Identity identity = KeyFile.loadOrCreate(settings.state());
+        LinuxHost host = new LinuxHost();
+        Lifetime.stopOnSignal(host);
+        Listener askers = statusSocket(
+                host, LocalSocket.ofService().orElse(settings.state().resolve(LocalSocket.NAME)));
+        new Feeder(host, settings, identity, savedHints(host, settings.hintsFile()), askers).run();
+        if (askers != null) {
+            askers.close();
+        }
+        return Exit.OK;
+    }
+
+    static @Nullable Listener statusSocket(Host host, Path socket) {
+        try {
+            return host.listen(UnixDomainSocketAddress.of(socket));
+        } catch (IOException e) {
+            host.log(
+                    Level.WARN,
+                    Words.printable("cannot listen on " + socket + ": " + TextFiles.explain(e)
+                            + ". Feeding goes on, but status will not find it."));
+            return null;
+        }
+    }
+
+    private static String savedHints(Host host, Path file) {
+        try {
+            return Files.notExists(file) ? "" : TextFiles.read(file);
+        } catch (IOException e) {
+            host.log(
+                    Level.WARN,
+                    Words.printable("cannot read " + file + ": " + TextFiles.explain(e) + ". Starting without hints."));
+            return "";
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package tally.feeder.cli;
+
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.slf4j.event.Level;
+import tally.feeder.feed.Version;
+import tally.feeder.host.Host;
+import tally.feeder.host.Lifetime;
+import tally.feeder.host.LinuxHost;
+import tally.feeder.host.Listener;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.SinkSettings;
+import tally.feeder.sink.Outputs;
+import tally.feeder.sink.Sink;
+import tally.feeder.status.Words;
+import tally.feeder.wire.Endpoint;
+import tally.feeder.wire.Identity;
+
+/** The {@code sink} command. */
+final class RunSink {
+    /** A sixth of the unit's WatchdogSec. */
+    private static final long WATCHDOG_MILLIS = 10 * SECOND;
+
+    private RunSink() {}
+
+    static int run(SinkSettings settings) throws BadSetting, IOException {
+        List<Identity> identities = new ArrayList<>(List.of(KeyFile.loadOrCreate(settings.state())));
+        Path old = settings.state().resolve(KeyFile.NAME + ".old");
+        if (Files.exists(old)) {
+            identities.add(KeyFile.load(old));
+        }
+        LinuxHost host = new LinuxHost();
+        Lifetime.stopOnSignal(host);
+        Listener feeders = listen(host, settings.listen());
+        Endpoint beast = settings.beastOut();
+        Endpoint uat = settings.uatOut();
+        Outputs outputs =
+                new Outputs(host, beast == null ? null : listen(host, beast), uat == null ? null : listen(host, uat));
+        Sink sink = new Sink(host, feeders, identities, settings, outputs);
+        host.log(
+                Level.INFO,
+                Version.SOFTWARE + " sink is listening. Feeders name it as " + settings.listen() + "="
+                        + identities.get(0).publicKey()
+                        + (identities.size() > 1
+                                ? "; it also answers under its old key "
+                                        + identities.get(1).publicKey()
+                                : ""));
+        host.tellSupervisor("READY=1");
+        long watchdogAt = host.now();
+        while (!host.stopRequested()) {
+            long now = host.now();
+            if (now >= watchdogAt) {
+                watchdogAt = now + WATCHDOG_MILLIS;
+                host.tellSupervisor(
+                        "WATCHDOG=1\nSTATUS=" + Words.count(sink.ledger().receptions()) + " receptions verified");
+            }
+            host.await(Math.min(watchdogAt, Math.min(outputs.poll(now), sink.poll(now))));
+        }
+        sink.close(host.now());
+        return Exit.OK;
+    }
+
+    private static Listener listen(Host host, Endpoint endpoint) throws IOException {
+        try {
+            return host.listen(new InetSocketAddress(InetAddress.getByName(endpoint.host()), endpoint.port()));
+        } catch (IOException e) {
+            throw new IOException("cannot listen on " + endpoint + ": " + e.getMessage(), e);
+        }
+    }
+}

@@ -1,0 +1,200 @@
+package tally.feeder.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import tally.feeder.host.GeoidGrid;
+import tally.feeder.host.TextFiles;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
+import tally.feeder.settings.Entry;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.Setting;
+import tally.feeder.settings.SettingsFile;
+
+/** The {@code setup} command. Nothing but the key is written until every setting has been understood and tried. */
+final class Setup {
+    private static final Set<Setting> PLACE =
+            Set.of(Setting.LAT, Setting.LON, Setting.ALT, Setting.ALT_MSL, Setting.PRECISION);
+    private static final String UNIT = "tally-feeder.service";
+
+    private final Invocation call;
+    private final Dialogue owner;
+    private final Path root;
+    private final Survey survey;
+    private Entries entries = Entries.NONE;
+
+    /** {@code root} is where /etc, /dev and /run are looked for. */
+    Setup(Invocation call, Dialogue owner, Path root) {
+        this.call = call;
+        this.owner = owner;
+        this.root = root;
+        survey = new Survey(root);
+    }
+
+    int run() throws BadSetting, IOException {
+        Path file = Path.of(call.config()).toAbsolutePath();
+        if (!Files.isWritable(requireNonNull(file.getParent()))) {
+            throw new IOException("no permission to write " + file + "; run sudo tally-feeder setup");
+        }
+        Entries flags = call.flagged();
+        boolean asking = !flags.has(Setting.RELAY);
+        entries = existing(file, asking).overriddenBy(flags);
+        findSources(asking);
+        if (asking) {
+            askSources();
+            askRelays();
+            askPlace();
+        }
+        FeederSettings settings = call.interpret(entries);
+        String text = SettingsFile.write(entries, Setting.ofFeeder());
+        KeyFile.loadOrCreate(settings.state());
+        owner.say("");
+        owner.say("This is what was understood, and how it works:");
+        boolean passes = new Check(settings, owner.out()).passes();
+        boolean write = asking
+                ? owner.confirm(
+                        passes ? "Save and start?" : "Save and start anyway? The feeder keeps trying.",
+                        passes || call.has(Flag.FORCE))
+                : passes || call.has(Flag.FORCE);
+        if (!write) {
+            owner.say("The settings were not changed." + (asking ? "" : " To write them anyway, add --force."));
+            return Exit.FAILED;
+        }
+        try {
+            TextFiles.replace(Files.exists(file) ? file.toRealPath() : file, text, TextFiles.READABLE);
+        } catch (IOException e) {
+            throw new IOException("cannot write " + file + ": " + TextFiles.explain(e), e);
+        }
+        owner.say("Wrote " + file + ". Back up " + settings.state().resolve(KeyFile.NAME)
+                + ": it is this antenna's name.");
+        return start();
+    }
+
+    private Entries existing(Path file, boolean asking) throws BadSetting, IOException {
+        try {
+            return Files.exists(file) ? call.filed() : Entries.NONE;
+        } catch (BadSetting e) {
+            if (!asking || !owner.confirm(e.getMessage() + ". Start afresh?", false)) {
+                throw e;
+            }
+            return Entries.NONE;
+        }
+    }
+
+    private void findSources(boolean asking) throws BadSetting, IOException {
+        if (entries.has(Setting.SOURCE)) {
+            return;
+        }
+        Optional<String> source = survey.decoder(false, 30005, 30002);
+        Optional<String> uat = entries.has(Setting.UAT) ? Optional.empty() : survey.decoder(true, 30978);
+        source.ifPresent(address -> owner.say("Found a decoder at " + address + "."));
+        uat.ifPresent(address -> owner.say("Found dump978 at " + address + "."));
+        List<String> devices = survey.serialDevices();
+        devices.forEach(device -> owner.say("Found the serial device " + device + "."));
+        // Without the owner's yes, a device that may be a GPS or a modem is not sent a receiver's start commands.
+        if (source.isEmpty() && asking && devices.size() == 1) {
+            source = Optional.of(devices.get(0));
+        }
+        if (uat.isPresent()) {
+            set(List.of(new Entry(Setting.UAT, uat.get(), "found")));
+        }
+        if (source.isPresent() || uat.isPresent()) {
+            set(List.of(new Entry(Setting.SOURCE, source.orElse("off"), "found")));
+        }
+    }
+
+    private void askSources() throws BadSetting, IOException {
+        set(List.of(
+                owner.insist(
+                        "1090 MHz receiver (HOST:PORT, a serial device, or off)",
+                        Setting.SOURCE,
+                        current(Setting.SOURCE)),
+                owner.insist(
+                        "978 MHz UAT receiver (HOST:PORT, a serial device, or off)",
+                        Setting.UAT,
+                        current(Setting.UAT))));
+    }
+
+    private void askRelays() throws BadSetting, IOException {
+        List<Entry> relays = new ArrayList<>();
+        for (Entry relay : entries.every(Setting.RELAY)) {
+            if (owner.confirm("Keep the relay " + relay.value() + "?", true)) {
+                relays.add(relay);
+            }
+        }
+        if (relays.isEmpty()) {
+            owner.say("A relay's operator publishes it as HOST:PORT=KEY. It must accept wire version 1.");
+            relays.add(owner.insist("Relay", Setting.RELAY, ""));
+        }
+        for (Entry more; (more = owner.ask("Another relay (Enter for none)", Setting.RELAY, "")) != null; ) {
+            relays.add(more);
+        }
+        set(relays);
+    }
+
+    private void askPlace() throws BadSetting, IOException {
+        owner.say("Multilateration needs the antenna's place. A place that is sent becomes public: relays pass it on.");
+        if (!owner.confirm("Send a place?", entries.has(Setting.LAT))) {
+            entries = entries.without(PLACE);
+            return;
+        }
+        Optional<Survey.Found> found = entries.has(Setting.LAT) ? Optional.empty() : survey.place();
+        found.ifPresent(place -> owner.say("Found a place in " + place.file() + "."));
+        boolean aboveSea = !entries.has(Setting.ALT) && Files.exists(GeoidGrid.EGM96);
+        Setting height = aboveSea ? Setting.ALT_MSL : Setting.ALT;
+        if (!aboveSea) {
+            owner.say(
+                    "The ellipsoid is up to 100 m from sea level. To give a height above sea level, install proj-data.");
+        }
+        set(List.of(
+                owner.insist(
+                        "Latitude", Setting.LAT, found.map(Survey.Found::lat).orElse(current(Setting.LAT))),
+                owner.insist(
+                        "Longitude", Setting.LON, found.map(Survey.Found::lon).orElse(current(Setting.LON))),
+                owner.insist(
+                        "Antenna height above " + (aboveSea ? "sea level" : "the WGS84 ellipsoid") + " (34 m, 112 ft)",
+                        height,
+                        current(height)),
+                owner.insist(
+                        "Round the place to how many metres? 0 is exact",
+                        Setting.PRECISION,
+                        current(Setting.PRECISION))));
+    }
+
+    private String current(Setting setting) {
+        return entries.has(setting) || setting.fallback() != null
+                ? entries.get(setting).value()
+                : "";
+    }
+
+    private void set(List<Entry> answers) throws BadSetting {
+        entries = entries.overriddenBy(Entries.of(answers));
+    }
+
+    private int start() throws IOException {
+        if (!call.config().equals(Invocation.DEFAULT_CONFIG)
+                || !Files.isDirectory(root.resolve("run/systemd/system"))) {
+            owner.say("No service was started. Feed with: tally-feeder run --config " + call.config());
+            return Exit.OK;
+        }
+        if (!systemctl("enable") || !systemctl("restart")) {
+            throw new IOException("the service did not start; see journalctl -u tally-feeder");
+        }
+        owner.say("The service is running. Look in with tally-feeder status, or journalctl -u tally-feeder.");
+        return Exit.OK;
+    }
+
+    private static boolean systemctl(String verb) throws IOException {
+        Process process = new ProcessBuilder("systemctl", "--quiet", verb, UNIT)
+                .inheritIO()
+                .start();
+        return process.onExit().join().exitValue() == 0;
+    }
+}

@@ -1,0 +1,64 @@
+package tally.feeder.cli;
+
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.io.PrintStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import org.json.JSONObject;
+import tally.feeder.host.LocalSocket;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.Setting;
+import tally.feeder.status.ReportJson;
+import tally.feeder.status.ReportText;
+
+/** The {@code status} command. It asks the running loop itself, so there is no stored answer that could go stale. */
+final class Status {
+    private static final Path SERVICE_SOCKET = Path.of("/run/tally-feeder", LocalSocket.NAME);
+    private static final long PATIENCE_MILLIS = 5 * SECOND;
+
+    private Status() {}
+
+    static int run(Invocation call, PrintStream out) throws BadSetting {
+        Entries flags = call.flagged();
+        Path state = FeederSettings.folder(flags.get(Setting.STATE));
+        String json = flags.has(Setting.STATE) ? ask(List.of(state.resolve(LocalSocket.NAME))) : askAny(state);
+        JSONObject report = new JSONObject(json);
+        out.print(call.has(Flag.JSON) ? json + "\n" : ReportText.of(report));
+        return switch (report.getString("state")) {
+            case ReportJson.FEEDING -> Exit.OK;
+            case ReportJson.NOT_RUNNING -> Exit.NOT_RUNNING;
+            default -> Exit.FAILED;
+        };
+    }
+
+    /** The report of the service, or else of a feeder that was started by hand with this state folder. */
+    static String askAny(Path state) {
+        return ask(List.of(SERVICE_SOCKET, state.resolve(LocalSocket.NAME)));
+    }
+
+    static String ask(List<Path> sockets) {
+        try {
+            for (Path socket : sockets) {
+                Optional<String> answer = LocalSocket.ask(socket, PATIENCE_MILLIS);
+                if (answer.isPresent()) {
+                    if (!answer.get().endsWith("}")) {
+                        throw new EOFException("it hung up");
+                    }
+                    return answer.get();
+                }
+            }
+            return ReportJson.withoutAnswer(
+                    ReportJson.NOT_RUNNING,
+                    "not running: see journalctl -u tally-feeder, or run sudo tally-feeder setup");
+        } catch (IOException e) {
+            return ReportJson.withoutAnswer(
+                    ReportJson.DEGRADED, "degraded: the feeder runs but gave no report (" + e.getMessage() + ")");
+        }
+    }
+}

@@ -1,0 +1,48 @@
+package tally.feeder.host;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.nio.file.Path;
+import java.util.List;
+import org.slf4j.event.Level;
+
+/** The world outside the loop. No call but {@link #await} may block, and only the loop's thread makes them. */
+public interface Host {
+    /** The monotonic clock. */
+    long now();
+
+    /** The calendar, which may be wrong and may jump. It is stated to relays, and never decides anything. */
+    long wallMillis();
+
+    /** Fit for keys. */
+    byte[] random(int count);
+
+    /** Looks a name or a literal address up afresh. */
+    Pending<List<InetAddress>> resolve(String name);
+
+    /** Starts a TCP connection. */
+    Link connect(InetSocketAddress address, Link.Purpose purpose) throws IOException;
+
+    Listener listen(SocketAddress address) throws IOException;
+
+    /** Starts to open a serial port. */
+    SerialLink openSerial(String path, SerialLink.Speed speed);
+
+    /** Replaces a file, whole or not at all. */
+    Pending<Path> save(Path file, String text);
+
+    /** Sleeps until the deadline, a link or helper that has news, or a request to stop. It may return early. */
+    void await(long deadline);
+
+    boolean stopRequested();
+
+    /** False while a helper thread has been stuck in one call for minutes. */
+    boolean helpersAdvance();
+
+    /** Sends systemd a notification, if it is listening. */
+    void tellSupervisor(String state);
+
+    void log(Level level, String line);
+}

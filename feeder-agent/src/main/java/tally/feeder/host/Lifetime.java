@@ -1,0 +1,41 @@
+package tally.feeder.host;
+
+/** How the process ends: promptly when asked, and at once on a bug, so that it never lingers half alive. */
+public final class Lifetime {
+    public static final int EXIT_BUG = 70;
+
+    /** The loop takes two seconds at most to say goodbye. */
+    private static final long GRACE_MILLIS = 2800;
+
+    private Lifetime() {}
+
+    /** An uncaught exception or error on any thread ends the process. */
+    public static void endOnAnyBug() {
+        Thread.setDefaultUncaughtExceptionHandler((thread, bug) -> {
+            try {
+                Log.fatal("tally-feeder stops on an internal error in thread " + thread.getName() + ":");
+                bug.printStackTrace(System.err);
+            } finally {
+                Runtime.getRuntime().halt(EXIT_BUG);
+            }
+        });
+    }
+
+    /** Turns SIGTERM and SIGINT into a request to stop. The main thread then ends the process with {@link #exit}. */
+    public static void stopOnSignal(LinuxHost host) {
+        Runtime.getRuntime().addShutdownHook(new Thread(() -> {
+            host.requestStop();
+            try {
+                Thread.sleep(GRACE_MILLIS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }));
+    }
+
+    /** Skips the shutdown hooks, which are either not needed or already waiting for this. */
+    public static void exit(int status) {
+        System.out.flush();
+        Runtime.getRuntime().halt(status);
+    }
+}

@@ -1,0 +1,139 @@
+package tally.feeder.host;
+
+import static tally.feeder.host.Millis.HOUR;
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketAddress;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.security.Security;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+
+/** The real host: one selector, and helper threads for the calls that must block. */
+public final class LinuxHost implements Host {
+    private static final long NANOS_PER_MILLI = 1_000_000;
+
+    private final Selector selector;
+    private final Consumer<SelectionKey> markReady = LinuxHost::markReady;
+    private final SecureRandom random = new SecureRandom();
+    private final long origin = System.nanoTime();
+    private final Helpers helpers;
+    private final BiConsumer<Level, String> log;
+    private final @Nullable Systemd systemd;
+    private volatile boolean stopRequested;
+
+    /** Logs to standard error. */
+    public LinuxHost() throws IOException {
+        this(new Log()::write);
+    }
+
+    public LinuxHost(BiConsumer<Level, String> log) throws IOException {
+        this.log = log;
+        Security.setProperty("networkaddress.cache.ttl", "0");
+        Security.setProperty("networkaddress.cache.negative.ttl", "0");
+        selector = Selector.open();
+        helpers = new Helpers(selector::wakeup);
+        String notifySocket = System.getenv("NOTIFY_SOCKET");
+        systemd = notifySocket == null ? null : new Systemd(notifySocket);
+    }
+
+    private static void markReady(SelectionKey key) {
+        ((Runnable) key.attachment()).run();
+    }
+
+    /** May be called from any thread. */
+    public void requestStop() {
+        stopRequested = true;
+        selector.wakeup();
+    }
+
+    @Override
+    public long now() {
+        return (System.nanoTime() - origin) / NANOS_PER_MILLI;
+    }
+
+    @Override
+    public long wallMillis() {
+        return System.currentTimeMillis();
+    }
+
+    @Override
+    public byte[] random(int count) {
+        byte[] bytes = new byte[count];
+        random.nextBytes(bytes);
+        return bytes;
+    }
+
+    @Override
+    public Pending<List<InetAddress>> resolve(String name) {
+        return helpers.resolve(name);
+    }
+
+    @Override
+    public Link connect(InetSocketAddress address, Link.Purpose purpose) throws IOException {
+        return SocketLink.connect(selector, address, purpose);
+    }
+
+    @Override
+    public Listener listen(SocketAddress address) throws IOException {
+        return new SocketListener(selector, address);
+    }
+
+    @Override
+    public SerialLink openSerial(String path, SerialLink.Speed speed) {
+        return SerialDevice.open(helpers, path, speed);
+    }
+
+    @Override
+    public Pending<Path> save(Path file, String text) {
+        return helpers.save(file, text);
+    }
+
+    @Override
+    public void await(long deadline) {
+        try {
+            long wait = Math.min(deadline - now(), HOUR);
+            if (wait > 0) {
+                selector.select(markReady, wait);
+            }
+            // A select that a pause interrupted returns without looking. Look now, before any peer is called silent.
+            if (wait <= 0 || now() - SECOND > deadline) {
+                selector.selectNow(markReady);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public boolean stopRequested() {
+        return stopRequested;
+    }
+
+    @Override
+    public boolean helpersAdvance() {
+        return helpers.advance(System.nanoTime());
+    }
+
+    @Override
+    public void tellSupervisor(String state) {
+        if (systemd != null) {
+            systemd.tell(state);
+        }
+    }
+
+    @Override
+    public void log(Level level, String line) {
+        log.accept(level, line);
+    }
+}

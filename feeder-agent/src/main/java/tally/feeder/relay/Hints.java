@@ -1,0 +1,116 @@
+package tally.feeder.relay;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Host;
+import tally.feeder.wire.PublicKey;
+import tally.feeder.wire.RelayAddress;
+
+/** The relays that relays have suggested, kept by source so that no one source can crowd out the others. */
+final class Hints {
+    static final int MOST_PER_SOURCE = 32;
+    static final int MOST = 512;
+
+    private final boolean discover;
+    private final Set<PublicKey> named;
+
+    /** Sources and their hints, each oldest first. */
+    private final Map<PublicKey, Map<PublicKey, Hint>> bySource = new LinkedHashMap<>();
+
+    private @Nullable Hint anchor;
+    private long revision;
+
+    Hints(boolean discover, Set<PublicKey> named) {
+        this.discover = discover;
+        this.named = named;
+    }
+
+    void offer(PublicKey source, Scope scope, List<RelayAddress> relays) {
+        if (!discover || relays.isEmpty()) {
+            return;
+        }
+        Map<PublicKey, Hint> hints = bySource.computeIfAbsent(source, key -> new LinkedHashMap<>());
+        for (RelayAddress relay : relays.subList(0, Math.min(MOST_PER_SOURCE, relays.size()))) {
+            hints.put(relay.key(), new Hint(relay, scope));
+        }
+        while (hints.size() > MOST_PER_SOURCE) {
+            hints.remove(hints.keySet().iterator().next());
+        }
+        while (size() > MOST) {
+            forgetOldestStranger();
+        }
+        revision++;
+    }
+
+    /** A source at random, then one of its hints, among those that are acceptable and whose keys are real. */
+    @Nullable
+    Hint pick(Predicate<Hint> acceptable, Host host) {
+        List<Map<PublicKey, Hint>> sources = new ArrayList<>(bySource.values());
+        while (!sources.isEmpty()) {
+            Map<PublicKey, Hint> source = takeAny(sources, host);
+            List<Hint> candidates = new ArrayList<>(source.values());
+            while (!candidates.isEmpty()) {
+                Hint hint = takeAny(candidates, host);
+                if (!acceptable.test(hint)) {
+                    continue;
+                }
+                // Checked here and not on arrival, where a flood of hints would cost the loop seconds.
+                if (hint.relay().key().isUsable()) {
+                    return hint;
+                }
+                source.remove(hint.relay().key());
+                bySource.values().removeIf(Map::isEmpty);
+            }
+        }
+        return null;
+    }
+
+    /** The first relay that was chosen to fill a place. It is kept across restarts. */
+    @Nullable
+    Hint anchor() {
+        return anchor;
+    }
+
+    void setAnchor(@Nullable Hint hint) {
+        anchor = hint;
+        revision++;
+    }
+
+    /** Moves whenever something may have changed. */
+    long revision() {
+        return revision;
+    }
+
+    Map<PublicKey, Map<PublicKey, Hint>> bySource() {
+        return Collections.unmodifiableMap(bySource);
+    }
+
+    int size() {
+        int size = 0;
+        for (Map<PublicKey, Hint> hints : bySource.values()) {
+            size += hints.size();
+        }
+        return size;
+    }
+
+    /** The named relays fill half the room at most, so there is always a stranger to forget. */
+    private void forgetOldestStranger() {
+        for (PublicKey source : bySource.keySet()) {
+            if (!named.contains(source)) {
+                bySource.remove(source);
+                return;
+            }
+        }
+    }
+
+    private static <T> T takeAny(List<T> from, Host host) {
+        return from.remove(Math.floorMod(ByteBuffer.wrap(host.random(4)).getInt(), from.size()));
+    }
+}

@@ -1,0 +1,67 @@
+package tally.feeder.settings;
+
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** A latitude or longitude as maps, receivers and people write it. */
+final class Degrees {
+    private static final String NUMBER = "(\\d{1,3}(?:[.,]\\d{1,20})?|[.,]\\d{1,20})";
+    private static final String HEMISPHERE = "(north|south|east|west|[nsew])?";
+    private static final Pattern FORM = Pattern.compile(HEMISPHERE + " *([-+])? *" + NUMBER + "(?:(?: *[°:] *| +)"
+            + NUMBER + "(?:(?: *[':] *| +)" + NUMBER + " *\"?| *')?| *°)? *" + HEMISPHERE);
+
+    private Degrees() {}
+
+    static double latitude(String text) {
+        return read(text, "ns", 90, "write degrees from -90 to 90, such as 52.5163, 52.5163 N or 52°30'58.7\"N");
+    }
+
+    static double longitude(String text) {
+        return read(text, "ew", 180, "write degrees from -180 to 180, such as -1.3777, 1.3777 W or 1°22'39.7\"W");
+    }
+
+    /** {@code hemispheres} is the positive one's letter, then the negative one's. */
+    private static double read(String text, String hemispheres, int most, String wanted) {
+        String plain = plainMarks(text);
+        Matcher form = FORM.matcher(plain);
+        if (!form.matches() || (form.group(1) != null && form.group(6) != null)) {
+            throw new IllegalArgumentException(wanted);
+        }
+        String hemisphere = form.group(1) != null ? form.group(1) : form.group(6);
+        int side = hemisphere == null ? 0 : hemispheres.indexOf(hemisphere.charAt(0));
+        if (side < 0) {
+            throw new IllegalArgumentException(
+                    "that hemisphere belongs to the other coordinate; are lat and lon swapped?");
+        }
+        if (hemisphere != null && form.group(2) != null) {
+            throw new IllegalArgumentException("give a sign or a hemisphere, not both");
+        }
+        // "52 30" could be minutes, or a decimal point that went missing.
+        boolean unmarked = form.group(4) != null && form.group(5) == null && !plain.matches(".*[°':].*");
+        double value = magnitude(form.group(3), form.group(4), form.group(5));
+        if (unmarked || Double.isNaN(value) || value > most) {
+            throw new IllegalArgumentException(wanted);
+        }
+        return side == 1 || "-".equals(form.group(2)) ? -value : value;
+    }
+
+    /** NaN unless only the last part has a fraction, and minutes and seconds are below 60. */
+    private static double magnitude(String degrees, @Nullable String minutes, @Nullable String seconds) {
+        double value = Double.parseDouble(degrees.replace(',', '.'));
+        if (minutes == null) {
+            return value;
+        }
+        double sixtieths = magnitude(minutes, seconds, null);
+        return degrees.matches("\\d+") && sixtieths < 60 ? value + sixtieths / 60 : Double.NaN;
+    }
+
+    private static String plainMarks(String text) {
+        return Numbers.plainMinus(text)
+                .toLowerCase(Locale.ROOT)
+                .replaceAll("[º˚]|deg(rees)?", "°")
+                .replaceAll("[′’‘´]", "'")
+                .replaceAll("[″”“]|''", "\"");
+    }
+}

@@ -1,0 +1,25 @@
+package tally.feeder.settings;
+
+import java.util.function.Function;
+
+/**
+ * One value as it was typed.
+ *
+ * @param origin the file and line, or where else it came from
+ */
+public record Entry(Setting setting, String value, String origin) {
+    /** The reader refuses with an {@link IllegalArgumentException} that says what to write. */
+    public <T> T read(Function<String, T> reader) throws BadSetting {
+        try {
+            return reader.apply(value);
+        } catch (IllegalArgumentException e) {
+            throw refuse(String.valueOf(e.getMessage()));
+        }
+    }
+
+    /** A key is not repeated, in case a secret one was pasted by mistake. */
+    public BadSetting refuse(String why) {
+        String shown = value.length() > 40 || value.isEmpty() ? "" : " = " + value;
+        return new BadSetting(origin + ": " + setting.label() + shown + ": " + why);
+    }
+}

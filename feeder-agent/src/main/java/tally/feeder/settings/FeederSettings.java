@@ -1,0 +1,116 @@
+package tally.feeder.settings;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.wire.ClockClass;
+import tally.feeder.wire.Endpoint;
+import tally.feeder.wire.Place;
+import tally.feeder.wire.RelayAddress;
+
+/**
+ * Everything that the feeder is told.
+ *
+ * @param sources one or two; the 1090 MHz one first
+ * @param ceiling observation bytes a second
+ */
+public record FeederSettings(
+        List<SourceSetting> sources,
+        RelaySettings relays,
+        @Nullable Place place,
+        int ceiling,
+        Path state) {
+    /** Two seconds of it, which may come at once, still fit in the backlog. */
+    public static final int HIGHEST_CEILING = 2_000_000;
+
+    /** Two seconds of it hold the longest reception several times. */
+    private static final int LOWEST_CEILING = 1000;
+
+    /** {@code where} names the settings file, for an error about something that is missing from it. */
+    public static FeederSettings read(Entries entries, String where, Geoid geoid) throws BadSetting {
+        List<SourceSetting> sources = sources(entries);
+        Place place = PlaceSetting.read(entries, geoid);
+        int ceiling = entries.get(Setting.CEILING).read(text -> Numbers.whole(text, LOWEST_CEILING, HIGHEST_CEILING));
+        Path state = folder(entries.get(Setting.STATE));
+        return new FeederSettings(sources, RelaySettings.read(entries, where), place, ceiling, state);
+    }
+
+    public static List<SourceSetting> sources(Entries entries) throws BadSetting {
+        int baud = entries.get(Setting.BAUD)
+                .read(text -> text.equalsIgnoreCase("auto") ? 0 : Numbers.whole(text, 1200, 12_000_000));
+        ClockClass clock = clock(entries.get(Setting.CLOCK));
+        List<SourceSetting> sources = new ArrayList<>();
+        for (Setting setting : List.of(Setting.SOURCE, Setting.UAT)) {
+            Entry entry = entries.get(setting);
+            if (isOff(entry.value())) {
+                continue;
+            }
+            Endpoint endpoint = entry.read(FeederSettings::endpointOrDevice).orElse(null);
+            String address = endpoint == null ? entry.value() : endpoint.toString();
+            if (!sources.isEmpty() && sources.get(0).address().equals(address)) {
+                throw entry.refuse("source is the same; for 978 MHz alone, set source = off");
+            }
+            sources.add(new SourceSetting(setting == Setting.UAT, address, endpoint, baud, clock));
+        }
+        if (sources.isEmpty()) {
+            throw entries.get(Setting.SOURCE).refuse("uat is off too, so there is nothing to feed; set one of them");
+        }
+        return List.copyOf(sources);
+    }
+
+    /** Checks one value by itself, for a question that can be asked again. */
+    public static void validate(Entry entry) throws BadSetting {
+        entry.read(text -> switch (entry.setting()) {
+            case SOURCE, UAT -> isOff(text) ? text : endpointOrDevice(text);
+            case RELAY -> RelayAddress.parse(text);
+            case LAT -> Degrees.latitude(text);
+            case LON -> Degrees.longitude(text);
+            case ALT, ALT_MSL -> PlaceSetting.height(text);
+            case PRECISION -> PlaceSetting.precision(text);
+            default -> text;
+        });
+    }
+
+    public static Path folder(Entry entry) throws BadSetting {
+        return entry.read(text -> {
+            if (text.startsWith("~")) {
+                throw new IllegalArgumentException("write the whole path, without ~");
+            }
+            return Path.of(text);
+        });
+    }
+
+    public Path hintsFile() {
+        return state.resolve("hints");
+    }
+
+    private static boolean isOff(String text) {
+        return text.equalsIgnoreCase("off") || text.equalsIgnoreCase("none") || text.equalsIgnoreCase("no");
+    }
+
+    private static Optional<Endpoint> endpointOrDevice(String text) {
+        if (Path.of(text).isAbsolute()) {
+            return Optional.empty();
+        }
+        if (!text.contains(":")) {
+            throw new IllegalArgumentException("write HOST:PORT (127.0.0.1:30005), a device's whole path, or off");
+        }
+        return Optional.of(Endpoint.parse(text));
+    }
+
+    private static @Nullable ClockClass clock(Entry entry) throws BadSetting {
+        StringBuilder names = new StringBuilder("auto");
+        for (ClockClass clock : ClockClass.values()) {
+            if (clock.label().equalsIgnoreCase(entry.value().replace('-', '_'))) {
+                return clock;
+            }
+            names.append(", ").append(clock.label());
+        }
+        if (!entry.value().equalsIgnoreCase("auto")) {
+            throw entry.refuse("write one of " + names);
+        }
+        return null;
+    }
+}

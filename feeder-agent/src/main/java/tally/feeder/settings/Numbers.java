@@ -1,0 +1,88 @@
+package tally.feeder.settings;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Numbers and lengths as people write them. A spelling with two possible meanings is refused, never guessed. */
+final class Numbers {
+    private static final double METRES_PER_FOOT = 0.3048;
+
+    private Numbers() {}
+
+    static int whole(String text, int least, int most) {
+        String wanted = "write a whole number from " + least + " to " + most;
+        double value = inRange(text, 1, least, most, wanted);
+        if (value != Math.rint(value)) {
+            throw new IllegalArgumentException(wanted);
+        }
+        return (int) value;
+    }
+
+    static double metres(String text, int least, int most) {
+        int end = text.length();
+        while (end > 0 && !Character.isDigit(text.charAt(end - 1))) {
+            end--;
+        }
+        String wanted = "write a length from " + least + " to " + most + " m, such as 34 m or 112 ft";
+        double scale =
+                switch (text.substring(end).strip().toLowerCase(Locale.ROOT)) {
+                    case "", "m", "metre", "metres", "meter", "meters" -> 1;
+                    case "ft", "ft.", "feet", "foot", "'", "′", "’" -> METRES_PER_FOOT;
+                    case "km" -> 1000;
+                    default -> throw new IllegalArgumentException(wanted);
+                };
+        return inRange(text.substring(0, end), scale, least, most, wanted);
+    }
+
+    static String plainMinus(String text) {
+        return text.replace('−', '-').replace('–', '-').replace('—', '-').replace('‑', '-');
+    }
+
+    /** Of a decimal and a thousands reading, takes the one that is in range, if only one is. */
+    private static double inRange(String text, double scale, int least, int most, String wanted) {
+        List<Double> fitting = new ArrayList<>();
+        for (double reading : readings(plainMinus(text))) {
+            if (reading * scale >= least && reading * scale <= most) {
+                fitting.add(reading * scale);
+            }
+        }
+        if (fitting.size() > 1) {
+            throw new IllegalArgumentException(
+                    "this could mean thousands or decimals; write 1200 or 1.2, not 1,200 or 1.200");
+        }
+        if (fitting.isEmpty()) {
+            throw new IllegalArgumentException(wanted);
+        }
+        return fitting.get(0);
+    }
+
+    private static List<Double> readings(String text) {
+        // The usual case needs no regular expression, which would cost the feeder memory for good.
+        if (isDigits(text)) {
+            return List.of((double) Long.parseLong(text));
+        }
+        List<Double> readings = new ArrayList<>();
+        if (text.matches("[-+]?\\d{0,12}[.,]?\\d{1,20}")) {
+            readings.add(Double.parseDouble(text.replace(',', '.')));
+        }
+        Matcher grouped = Pattern.compile(
+                        "([-+]?[1-9]\\d{0,2}([., _'])\\d{3}(?:\\2\\d{3}){0,3})(?:(?!\\2)[.,](\\d{1,20}))?")
+                .matcher(text);
+        if (grouped.matches()) {
+            String fraction = grouped.group(3) == null ? "0" : grouped.group(3);
+            readings.add(Double.parseDouble(grouped.group(1).replace(grouped.group(2), "") + "." + fraction));
+        }
+        return readings;
+    }
+
+    private static boolean isDigits(String text) {
+        boolean digits = !text.isEmpty() && text.length() <= 12;
+        for (int i = 0; i < text.length(); i++) {
+            digits &= text.charAt(i) >= '0' && text.charAt(i) <= '9';
+        }
+        return digits;
+    }
+}

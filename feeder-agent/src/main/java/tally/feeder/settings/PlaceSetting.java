@@ -1,0 +1,75 @@
+package tally.feeder.settings;
+
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.wire.Place;
+
+/** The antenna's place: all of it or none, converted to the ellipsoid and rounded before anything can sign it. */
+final class PlaceSetting {
+    private static final double METRES_PER_DEGREE = 111_320;
+    private static final int LOWEST_METRES = -600;
+    private static final int HIGHEST_METRES = 9000;
+    private static final int COARSEST_METRES = 100_000;
+
+    private PlaceSetting() {}
+
+    static @Nullable Place read(Entries entries, Geoid geoid) throws BadSetting {
+        long precision = entries.get(Setting.PRECISION).read(PlaceSetting::precision);
+        Setting height = entries.has(Setting.ALT_MSL) ? Setting.ALT_MSL : Setting.ALT;
+        List<String> missing = new ArrayList<>();
+        Entry given = null;
+        for (Setting part : List.of(Setting.LAT, Setting.LON, height)) {
+            if (entries.has(part)) {
+                given = entries.get(part);
+            } else {
+                missing.add(part == height ? "alt-msl (or alt)" : part.label());
+            }
+        }
+        if (given == null) {
+            return null;
+        }
+        if (!missing.isEmpty()) {
+            throw given.refuse("a place also needs " + String.join(" and ", missing) + "; set all three or none");
+        }
+        double lat = entries.get(Setting.LAT).read(Degrees::latitude);
+        double lon = entries.get(Setting.LON).read(Degrees::longitude);
+        double alt = entries.get(height).read(PlaceSetting::height);
+        try {
+            alt += height == Setting.ALT_MSL ? geoid.metresAt(lat, lon) : 0;
+        } catch (IOException e) {
+            throw entries.get(height).refuse(e.getMessage() + "; run sudo apt install proj-data, or set alt");
+        }
+        return rounded(lat, lon, alt, precision);
+    }
+
+    static double height(String text) {
+        return Numbers.metres(text, LOWEST_METRES, HIGHEST_METRES);
+    }
+
+    static long precision(String text) {
+        return (long) Math.ceil(Numbers.metres(text, 0, COARSEST_METRES));
+    }
+
+    /** The width of a step in longitude goes by the rounded latitude, or it would give the exact one away. */
+    private static Place rounded(double lat, double lon, double alt, long precision) {
+        if (precision == 0) {
+            return new Place(e7(lat), e7(lon), (int) Math.round(alt), 0);
+        }
+        double step = (double) precision / METRES_PER_DEGREE;
+        double roundLat = Math.max(-90, Math.min(90, toStep(lat, step)));
+        double lonStep = Math.min(360, step / Math.max(1e-9, Math.cos(Math.toRadians(roundLat))));
+        double roundLon = Math.max(-180, Math.min(180, toStep(lon, lonStep)));
+        // In hills an exact height would say where in the square the antenna stands.
+        return new Place(e7(roundLat), e7(roundLon), (int) toStep(alt, (double) precision), precision);
+    }
+
+    private static double toStep(double value, double step) {
+        return Math.rint(value / step) * step;
+    }
+
+    private static int e7(double degrees) {
+        return (int) Math.round(degrees * 1e7);
+    }
+}

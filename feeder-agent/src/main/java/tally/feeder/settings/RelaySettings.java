@@ -1,0 +1,54 @@
+package tally.feeder.settings;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import tally.feeder.wire.RelayAddress;
+
+/**
+ * Whom to feed.
+ *
+ * @param places how many relays in all; those beyond the named ones come from hints
+ */
+public record RelaySettings(List<RelayAddress> named, int places, boolean discover) {
+    static final int MOST = 8;
+
+    static RelaySettings read(Entries entries, String where) throws BadSetting {
+        Set<String> seen = new HashSet<>();
+        List<RelayAddress> named = new ArrayList<>();
+        for (Entry entry : entries.every(Setting.RELAY)) {
+            RelayAddress relay = entry.read(RelayAddress::parse);
+            if (!seen.add(relay.toString())) {
+                throw entry.refuse("this relay is named twice; remove one");
+            }
+            if (named.size() == MOST) {
+                throw entry.refuse("at most " + MOST + " relays can be named; remove one");
+            }
+            named.add(relay);
+        }
+        if (named.isEmpty()) {
+            throw new BadSetting(
+                    "no relay is set; run sudo tally-feeder setup, or add relay = HOST:PORT=KEY to " + where);
+        }
+        boolean discover = entries.get(Setting.DISCOVER).read(RelaySettings::onOrOff);
+        int places = named.size();
+        if (entries.has(Setting.RELAYS)) {
+            Entry entry = entries.get(Setting.RELAYS);
+            places = entry.read(text -> Numbers.whole(text, named.size(), MOST));
+            if (places > named.size() && !discover) {
+                throw entry.refuse("further places are filled from hints; set discover = on, or name more relays");
+            }
+        }
+        return new RelaySettings(List.copyOf(named), places, discover);
+    }
+
+    private static boolean onOrOff(String text) {
+        return switch (text.toLowerCase(Locale.ROOT)) {
+            case "on", "yes", "true", "1" -> true;
+            case "off", "no", "false", "0" -> false;
+            default -> throw new IllegalArgumentException("write on or off");
+        };
+    }
+}

@@ -1,0 +1,82 @@
+package tally.feeder.settings;
+
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+
+/** Every setting, defined once for its flag, its line in the file, {@code --help} and the manual page. */
+public enum Setting {
+    SOURCE(
+            "HOST:PORT|PATH|off",
+            "127.0.0.1:30005",
+            "The 1090 MHz receiver: a decoder's BEAST or AVR port, or a serial device."),
+    UAT("HOST:PORT|PATH|off", "off", "The 978 MHz receiver: dump978's raw port (30978), or a serial device."),
+    BAUD("RATE|auto", "auto", "The speed of a serial source."),
+    RELAY("HOST:PORT=KEY", null, "A relay to feed. One is required; repeat it for up to 8."),
+    RELAYS("COUNT", null, "How many relays to feed, up to 8. Places beyond the named relays are filled from hints."),
+    DISCOVER("on|off", "on", "Whether to use the relays that relays suggest, as stand-ins and to fill places."),
+    LAT("DEGREES", null, "The antenna's latitude. A place that is set becomes public; none is sent otherwise."),
+    LON("DEGREES", null, "The antenna's longitude."),
+    ALT("HEIGHT", null, "The antenna's height above the WGS84 ellipsoid, in metres unless it ends in ft."),
+    ALT_MSL("HEIGHT", null, "The antenna's height above sea level, in place of alt. Needs the package proj-data."),
+    PRECISION("METRES", "0", "Rounds the place to this many metres before it is signed; 0 is exact."),
+    CLOCK("NAME", "auto", "The kind of counter: auto, unknown, dump1090, beast, radarcape_12mhz or radarcape_gps."),
+    CEILING(
+            "BYTES",
+            "128000",
+            "The most observation bytes a second, 1000 to 2000000. The rest is dropped and counted."),
+    STATE("DIR", "/var/lib/tally-feeder", "The folder that holds the key and the relay hints."),
+
+    LISTEN("HOST:PORT", "127.0.0.1:10900", "Where feeders connect."),
+    ACCEPT("KEY|any", null, "A feeder's public key to admit. One is required; repeat it for up to 1024."),
+    BEAST_OUT("HOST:PORT", null, "Where a decoder can read the 1090 MHz receptions as BEAST."),
+    UAT_OUT("HOST:PORT", null, "Where a decoder can read the 978 MHz receptions as dump978's lines."),
+    SINK_STATE(
+            "DIR",
+            "/var/lib/tally-feeder-sink",
+            "The folder that holds the sink's key, and key.old while it is rotated.");
+
+    private final String valueName;
+    private final @Nullable String fallback;
+    private final String help;
+
+    Setting(String valueName, @Nullable String fallback, String help) {
+        this.valueName = valueName;
+        this.fallback = fallback;
+        this.help = help;
+    }
+
+    public static List<Setting> ofFeeder() {
+        return List.of(values()).subList(0, LISTEN.ordinal());
+    }
+
+    public static List<Setting> ofSink() {
+        return List.of(values()).subList(LISTEN.ordinal(), values().length);
+    }
+
+    /** The name in a file, and after the dashes of a flag. */
+    public String label() {
+        return this == SINK_STATE ? "state" : name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    public String valueName() {
+        return valueName;
+    }
+
+    public @Nullable String fallback() {
+        return fallback;
+    }
+
+    public String help() {
+        return fallback == null ? help : help + " Default: " + fallback + ".";
+    }
+
+    boolean isRepeatable() {
+        return this == RELAY || this == ACCEPT;
+    }
+
+    /** The setting that says the same thing another way, or this one. */
+    Setting rival() {
+        return this == ALT ? ALT_MSL : this == ALT_MSL ? ALT : this;
+    }
+}

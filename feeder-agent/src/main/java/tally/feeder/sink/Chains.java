@@ -1,0 +1,55 @@
+package tally.feeder.sink;
+
+import java.net.ProtocolException;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import tally.feeder.wire.VerifiedBatch;
+
+/** What the sink remembers of one feeder: the newest batch of each of its recent boots. */
+final class Chains {
+    /** Several, so that replaying an earlier boot does not make the sink forget the present one. */
+    private static final int MOST_BOOTS = 8;
+
+    private final Map<Long, Head> heads = new LinkedHashMap<>();
+    private long gap;
+
+    private static final class Head {
+        long sequence;
+        byte[] hash = new byte[0];
+    }
+
+    /**
+     * Returns false for a duplicate. A feeder sends in order, so anything at or below the newest is one.
+     *
+     * @throws ProtocolException if the batch contradicts the chain
+     */
+    boolean extend(VerifiedBatch batch) throws ProtocolException {
+        Head head = heads.get(batch.boot());
+        if (batch.sequence() < 0 || (batch.sequence() == 0 && !batch.startsChain())) {
+            throw new ProtocolException("a batch with an impossible sequence or predecessor");
+        }
+        gap = head == null ? 0 : batch.sequence() - head.sequence - 1;
+        if (head == null) {
+            head = new Head();
+            heads.put(batch.boot(), head);
+            if (heads.size() > MOST_BOOTS) {
+                heads.remove(heads.keySet().iterator().next());
+            }
+        } else if (gap == -1 && !Arrays.equals(batch.hash(), head.hash)) {
+            throw new ProtocolException("two different batches under one sequence number");
+        } else if (gap < 0) {
+            return false;
+        } else if (gap == 0 && !batch.follows(head.hash)) {
+            throw new ProtocolException("a batch that does not follow its predecessor");
+        }
+        head.sequence = batch.sequence();
+        head.hash = batch.hash();
+        return true;
+    }
+
+    /** How many batches never came before the one that was just accepted. */
+    long gap() {
+        return gap;
+    }
+}

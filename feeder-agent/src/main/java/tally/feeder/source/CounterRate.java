@@ -1,0 +1,72 @@
+package tally.feeder.source;
+
+import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.host.Millis.SECOND;
+
+/** Tells a counter's kind from how far it advances in ten seconds or more. */
+final class CounterRate {
+    static final long TICKS_12MHZ = 12_000_000;
+
+    /** GPS time is the second of the day, shifted above 30 bits of nanoseconds. */
+    static final long TICKS_GPS = 1L << 30;
+
+    private static final long WINDOW_MILLIS = 10 * SECOND;
+
+    /** Decoders hold frames back for up to a second, and reads are paced. */
+    private static final double TOLERANCE = 0.25;
+
+    /** One odd window is a reset, a jump or a pause. Several in a row are another kind of counter. */
+    private static final int ODD_WINDOWS = 6;
+
+    enum Kind {
+        TWELVE_MHZ,
+        GPS,
+        OTHER
+    }
+
+    private Kind kind = Kind.TWELVE_MHZ;
+    private long windowAt = NEVER;
+    private long windowCounter;
+    private int oddWindows;
+
+    Kind kind() {
+        return kind;
+    }
+
+    /** The next counter has nothing to do with the last. */
+    void restart() {
+        windowAt = NEVER;
+    }
+
+    /** Takes the newest counter of one read. */
+    void sample(long counter, long now) {
+        if (windowAt != NEVER) {
+            if (now - windowAt < WINDOW_MILLIS) {
+                return;
+            }
+            judge((double) (counter - windowCounter) * SECOND / (now - windowAt), counter);
+        }
+        windowAt = now;
+        windowCounter = counter;
+    }
+
+    private void judge(double perSecond, long counter) {
+        if (isNear(perSecond, TICKS_12MHZ)) {
+            kind = Kind.TWELVE_MHZ;
+            oddWindows = 0;
+        } else if (isNear(perSecond, TICKS_GPS) && isTimeOfDay(windowCounter) && isTimeOfDay(counter)) {
+            kind = Kind.GPS;
+            oddWindows = 0;
+        } else if (++oddWindows >= ODD_WINDOWS) {
+            kind = Kind.OTHER;
+        }
+    }
+
+    private static boolean isNear(double perSecond, long ticks) {
+        return Math.abs(perSecond / (double) ticks - 1) < TOLERANCE;
+    }
+
+    private static boolean isTimeOfDay(long counter) {
+        return counter / TICKS_GPS <= 86_400 && counter % TICKS_GPS < 1_000_000_000;
+    }
+}

@@ -1,0 +1,75 @@
+package tally.feeder.source;
+
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Host;
+import tally.feeder.host.Link;
+import tally.feeder.link.Dialer;
+import tally.feeder.wire.Endpoint;
+
+/** A decoder's output port. It is never written to, because its commands can change what other clients get. */
+final class TcpInlet implements Inlet {
+    /** Decoders send a heartbeat after a minute without traffic. */
+    private static final long SILENCE_MILLIS = 150 * SECOND;
+
+    private final Dialer dialer;
+    private final String silenceAdvice;
+    private final String noiseAdvice;
+
+    TcpInlet(Host host, Endpoint endpoint, String rightPort) {
+        this.dialer = new Dialer(host, endpoint, Link.Purpose.SOURCE, address -> true);
+        silenceAdvice =
+                "connected, but no bytes come; under an empty sky that can last a minute, but 30004 and 30104 are"
+                        + " input ports and never answer: use " + rightPort;
+        noiseAdvice = "bytes but no frames: this is not BEAST, AVR or dump978 output; use " + rightPort;
+    }
+
+    @Override
+    public @Nullable Link open(long now) throws IOException {
+        Link link = dialer.poll(now);
+        if (link != null) {
+            dialer.succeeded();
+        }
+        return link;
+    }
+
+    @Override
+    public long deadline() {
+        return dialer.deadline();
+    }
+
+    @Override
+    public void tend(Signs signs, Intake intake, long now) throws IOException {
+        if (!intake.isUat() && now - signs.senseAt() >= SILENCE_MILLIS) {
+            throw new SocketTimeoutException("no frame for 150 s, not even a heartbeat");
+        }
+    }
+
+    @Override
+    public boolean works(Signs signs, Intake intake) {
+        return signs.makesSense() || intake.isUat();
+    }
+
+    @Override
+    public String silenceAdvice() {
+        return silenceAdvice;
+    }
+
+    @Override
+    public String noiseAdvice() {
+        return noiseAdvice;
+    }
+
+    @Override
+    public String detail() {
+        return "";
+    }
+
+    @Override
+    public void cancel() {
+        dialer.cancel();
+    }
+}

@@ -1,0 +1,152 @@
+package tally.feeder.source;
+
+import static tally.feeder.host.Millis.LONG_AGO;
+import static tally.feeder.host.Millis.MINUTE;
+
+import org.jspecify.annotations.Nullable;
+import tally.feeder.batch.Outlet;
+import tally.feeder.beast.RadarcapeTime;
+import tally.feeder.beast.StreamFormat;
+import tally.feeder.status.Journal;
+import tally.feeder.wire.ClockClass;
+
+/** Follows the 1090 MHz counter: begins an epoch when it breaks, and knows what can truthfully be said of it. */
+final class Timebase {
+    /** A stream counts as untimed if its receptions have had no counter for this long, or never had one. */
+    private static final long UNTIMED_MILLIS = 10 * MINUTE;
+
+    private final String subject;
+    private final boolean serial;
+    private final @Nullable ClockClass stated;
+    private final Outlet outlet;
+    private final Journal journal;
+    private final Unrest twoClocks = new Unrest();
+    private final CounterRate rate = new CounterRate();
+    private @Nullable StreamFormat format;
+    private @Nullable RadarcapeTime radarcape;
+    private long ticksPerSecond = CounterRate.TICKS_12MHZ;
+    private long highest;
+    private long newest;
+    private long timedAt = LONG_AGO;
+    private boolean untimed;
+    private boolean saidUntimed;
+    private boolean epochUsed;
+
+    /** {@code stated} is the owner's word on the clock, or null to find out. */
+    Timebase(String subject, boolean serial, @Nullable ClockClass stated, Outlet outlet, Journal journal) {
+        this.subject = subject;
+        this.serial = serial;
+        this.stated = stated;
+        this.outlet = outlet;
+        this.journal = journal;
+        updateTicks();
+    }
+
+    /** Call before the reception goes to the outlet. */
+    void observe(long counter, StreamFormat arrivedAs, long now) {
+        format = arrivedAs;
+        if (counter == 0) {
+            untimed = now - timedAt > UNTIMED_MILLIS;
+        } else {
+            if (highest - counter > ticksPerSecond) {
+                stepBack(now);
+            }
+            highest = Math.max(highest, counter);
+            newest = counter;
+            timedAt = now;
+            untimed = false;
+        }
+        epochUsed = true;
+    }
+
+    void radarcapeSays(RadarcapeTime time, long now) {
+        if (radarcape != null && radarcape != time) {
+            cut(now);
+        }
+        radarcape = time;
+        updateTicks();
+    }
+
+    /** The source was reopened, or another receiver speaks through it. */
+    void receiverChanged(long now) {
+        cut(now);
+        rate.restart();
+        radarcape = null;
+        timedAt = LONG_AGO;
+        updateTicks();
+    }
+
+    /** Call after each read. */
+    void review(long now) {
+        if (newest != 0) {
+            rate.sample(newest, now);
+            newest = 0;
+            updateTicks();
+        }
+        if (twoClocks.ends(now)) {
+            cut(now);
+            journal.info(subject + ": the counter is steady again, so its clock is declared again.");
+        }
+        if (untimed && !saidUntimed) {
+            saidUntimed = true;
+            journal.warn(subject + ": receptions carry no time, so the clock is declared unknown and they are of no use"
+                    + " to multilateration. A decoder's BEAST port, 30005, would give timing.");
+        }
+    }
+
+    boolean isUntimed() {
+        return untimed;
+    }
+
+    /** What the stream shows to be untrue is not declared, whatever the owner has set. */
+    ClockClass clock() {
+        if (untimed || twoClocks.isActive()) {
+            return ClockClass.UNKNOWN;
+        } else if (stated != null) {
+            return stated;
+        } else if (radarcape != null) {
+            return switch (radarcape) {
+                case TWELVE_MHZ -> ClockClass.RADARCAPE_12MHZ;
+                case GPS -> ClockClass.RADARCAPE_GPS;
+                case EMULATED_GPS -> ClockClass.UNKNOWN;
+            };
+        } else if (format == StreamFormat.VENDOR_AVR || rate.kind() == CounterRate.Kind.OTHER) {
+            return ClockClass.UNKNOWN;
+        } else if (rate.kind() == CounterRate.Kind.GPS) {
+            return ClockClass.RADARCAPE_GPS;
+        } else if (serial) {
+            return format == StreamFormat.BEAST ? ClockClass.BEAST : ClockClass.UNKNOWN;
+        }
+        return ClockClass.DUMP1090;
+    }
+
+    private void stepBack(long now) {
+        if (twoClocks.beginsWithEvent(now)) {
+            journal.warn(subject + ": the counter keeps stepping back, so the stream holds two clocks. Receptions are"
+                    + " still sent, with the clock declared unknown. Is another receiver fed into this decoder?");
+        }
+        if (!twoClocks.isActive()) {
+            cut(now);
+        }
+        highest = 0;
+    }
+
+    private void cut(long now) {
+        if (epochUsed) {
+            outlet.beginEpoch(now);
+        }
+        epochUsed = false;
+        highest = 0;
+    }
+
+    private void updateTicks() {
+        boolean gps = radarcape != null
+                ? radarcape != RadarcapeTime.TWELVE_MHZ
+                : stated == ClockClass.RADARCAPE_GPS || rate.kind() == CounterRate.Kind.GPS;
+        if (gps && ticksPerSecond != CounterRate.TICKS_GPS) {
+            // What looked like a second back at 12 MHz was 11 ms.
+            twoClocks.forget();
+        }
+        ticksPerSecond = gps ? CounterRate.TICKS_GPS : CounterRate.TICKS_12MHZ;
+    }
+}

@@ -1,0 +1,93 @@
+package tally.feeder.status;
+
+import static tally.feeder.host.Millis.SECOND;
+
+import java.util.Map;
+import org.json.JSONWriter;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.beast.LeftOut;
+
+/** The status report in its documented, stable shape. Fields may be added; none is removed or changes meaning. */
+public final class ReportJson {
+    public static final String FEEDING = "feeding";
+    public static final String DEGRADED = "degraded";
+    public static final String NOT_RUNNING = "not_running";
+
+    private static final int FORMAT = 1;
+
+    private ReportJson() {}
+
+    public static String write(Report report) {
+        StringBuilder text = new StringBuilder();
+        JSONWriter json = begin(text, report.isFeeding() ? FEEDING : DEGRADED, report.headline());
+        json.key("software").value(report.software());
+        json.key("key").value(report.key().toString());
+        json.key("uptime_s").value(report.uptimeMillis() / SECOND);
+        json.key("clock").value(report.clock().label());
+        json.key("sealed_batches").value(report.batches());
+        json.key("ceiling_dropped").value(report.dropped());
+        json.key("sent_bytes").value(report.sentBytes());
+        json.key("projected_bytes_per_month").value(report.bytesPerMonth());
+        json.key("sources").array();
+        for (SourceReport source : report.sources()) {
+            write(source, json);
+        }
+        json.endArray().key("relays").array();
+        for (RelayReport relay : report.relays()) {
+            write(relay, json);
+        }
+        json.endArray().endObject();
+        return text.toString();
+    }
+
+    /** All that can be said when no feeder answers. */
+    public static String withoutAnswer(String state, String summary) {
+        StringBuilder text = new StringBuilder();
+        begin(text, state, summary).endObject();
+        return text.toString();
+    }
+
+    private static JSONWriter begin(StringBuilder text, String state, String summary) {
+        JSONWriter json = new JSONWriter(text).object();
+        return json.key("format")
+                .value(FORMAT)
+                .key("state")
+                .value(state)
+                .key("summary")
+                .value(summary);
+    }
+
+    private static void write(SourceReport source, JSONWriter json) {
+        json.object().key("name").value(source.name());
+        json.key("address").value(source.address());
+        json.key("state").value(Words.key(source.state()));
+        json.key("problem").value(source.problem());
+        json.key("stream").value(source.format());
+        json.key("receptions").value(source.receptions());
+        json.key("receptions_per_s").value(source.perSecond());
+        json.key("quiet_s").value(seconds(source.quietMillis()));
+        json.key("left_out").object();
+        for (Map.Entry<LeftOut, Long> count : source.leftOut().entrySet()) {
+            json.key(Words.key(count.getKey())).value(count.getValue());
+        }
+        json.endObject().endObject();
+    }
+
+    private static void write(RelayReport relay, JSONWriter json) {
+        json.object().key("address").value(relay.address().endpoint().toString());
+        json.key("key").value(relay.address().key().toString());
+        json.key("named").value(relay.named());
+        json.key("state").value(Words.key(relay.state()));
+        json.key("last_error").value(relay.lastError());
+        json.key("next_try_s").value(seconds(relay.nextTryMillis()));
+        json.key("sent_bytes").value(relay.sentBytes());
+        json.key("sent_batches").value(relay.sentBatches());
+        json.key("missed_batches").value(relay.missedBatches());
+        json.key("missed_receptions").value(relay.missedReceptions());
+        json.endObject();
+    }
+
+    private static @Nullable Long seconds(@Nullable Long millis) {
+        return millis == null ? null : Long.valueOf((millis + SECOND / 2) / SECOND);
+    }
+}

@@ -1,0 +1,36 @@
+package tally.feeder.status;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.beast.LeftOut;
+
+/**
+ * One source at one moment.
+ *
+ * @param name the setting that names it: source or uat
+ * @param quietMillis since the last reception, or null if there was none
+ */
+public record SourceReport(
+        String name,
+        String address,
+        State state,
+        @Nullable String problem,
+        @Nullable String format,
+        long receptions,
+        long perSecond,
+        @Nullable Long quietMillis,
+        Map<LeftOut, Long> leftOut) {
+
+    /** The names are part of the status report. */
+    public enum State {
+        RECEIVING,
+        /** Working, under an empty sky. */
+        QUIET,
+        CONNECTING,
+        FAILING;
+
+        public boolean isHealthy() {
+            return this == RECEIVING || this == QUIET;
+        }
+    }
+}

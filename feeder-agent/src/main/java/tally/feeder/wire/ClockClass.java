@@ -1,0 +1,20 @@
+package tally.feeder.wire;
+
+import java.util.Locale;
+
+/** The kinds of counter that the network knows, in the order of their numbers on the wire. */
+public enum ClockClass {
+    UNKNOWN,
+    DUMP1090,
+    BEAST,
+    RADARCAPE_12MHZ,
+    RADARCAPE_GPS;
+
+    public int number() {
+        return ordinal();
+    }
+
+    public String label() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}

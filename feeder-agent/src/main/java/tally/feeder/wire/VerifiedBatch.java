@@ -1,0 +1,110 @@
+package tally.feeder.wire;
+
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.function.Consumer;
+import tally.feeder.beast.Reception;
+
+/** A batch whose signature and layout have been checked. */
+public final class VerifiedBatch {
+    private static final int OBSERVATIONS_AT = Wire.BATCH_OVERHEAD - Wire.SIGNATURE_BYTES;
+
+    private final byte[] signed;
+    private final PublicKey key;
+    private final long boot;
+    private final long sequence;
+    private final long epoch;
+    private final long wallMillis;
+    private final long dropped;
+    private final byte[] predecessor;
+    private final long count;
+
+    /** Takes over {@code signed}. */
+    public VerifiedBatch(byte[] signed) throws ProtocolException {
+        this.signed = signed;
+        key = PublicKey.signerOf(signed, Wire.BATCH_DOMAIN, "a batch");
+        if (signed.length < Wire.BATCH_OVERHEAD) {
+            throw new ProtocolException("a batch that is cut short");
+        }
+        ByteBuffer head = ByteBuffer.wrap(signed).position(1 + Wire.KEY_BYTES);
+        boot = head.getLong();
+        sequence = head.getLong();
+        epoch = Wire.u32(head);
+        wallMillis = head.getLong();
+        dropped = Wire.u32(head);
+        predecessor = Wire.take(head, Wire.HASH_BYTES);
+        count = Wire.u32(head);
+        int at = OBSERVATIONS_AT;
+        long found = 0;
+        for (; at < observationsEnd(); found++) {
+            at += Wire.OBSERVATION_HEAD_BYTES + lengthAt(at);
+        }
+        if (at != observationsEnd() || found != count) {
+            throw new ProtocolException("a batch whose observation count disagrees with its length");
+        }
+    }
+
+    public PublicKey key() {
+        return key;
+    }
+
+    public long boot() {
+        return boot;
+    }
+
+    /** Unsigned. */
+    public long sequence() {
+        return sequence;
+    }
+
+    public long epoch() {
+        return epoch;
+    }
+
+    public long wallMillis() {
+        return wallMillis;
+    }
+
+    public long dropped() {
+        return dropped;
+    }
+
+    public long count() {
+        return count;
+    }
+
+    public byte[] hash() {
+        return Blake2s.of(signed);
+    }
+
+    /** Whether it names this hash as its predecessor's. */
+    public boolean follows(byte[] hash) {
+        return Arrays.equals(predecessor, hash);
+    }
+
+    /** Whether it names no predecessor, as sequence 0 must. */
+    public boolean startsChain() {
+        return follows(new byte[Wire.HASH_BYTES]);
+    }
+
+    /** Visits every observation, also those in formats from later versions. */
+    public void forEach(Consumer<Reception> visitor) {
+        Reception heard = new Reception();
+        ByteBuffer view = ByteBuffer.wrap(signed);
+        for (int at = OBSERVATIONS_AT; at < observationsEnd(); at += BatchWriter.sizeOf(heard)) {
+            long counter = view.getLong(at) >> 8 & Reception.COUNTER_MASK;
+            int data = at + Wire.OBSERVATION_HEAD_BYTES;
+            heard.set(signed[at], counter, signed[at + 7] & 0xFF, signed, data, lengthAt(at));
+            visitor.accept(heard);
+        }
+    }
+
+    private int observationsEnd() {
+        return signed.length - Wire.SIGNATURE_BYTES;
+    }
+
+    private int lengthAt(int observation) {
+        return (signed[observation + 8] & 0xFF) << 8 | (signed[observation + 9] & 0xFF);
+    }
+}

@@ -1,0 +1,53 @@
+package tally.feeder.wire;
+
+import java.nio.ByteBuffer;
+
+/** The numbers that the protocol fixes. */
+public final class Wire {
+    /** The only version that this program speaks. */
+    public static final int VERSION = 1;
+
+    public static final int KEY_BYTES = 32;
+
+    /** The most plaintext in one message. It is also the least burst that a relay may be taken to allow. */
+    public static final int LONGEST_PLAINTEXT = 65_519;
+
+    public static final int LONGEST_BATCH = 65_516;
+
+    /** A batch's bytes beside its observations. */
+    public static final int BATCH_OVERHEAD = 165;
+
+    public static final long OPENING_MILLIS = 15_000;
+    public static final long SEND_MILLIS = 30_000;
+    public static final long HEARTBEAT_MILLIS = 30_000;
+    public static final long SILENCE_MILLIS = 120_000;
+
+    static final int HASH_BYTES = 32;
+    static final int SIGNATURE_BYTES = 64;
+    static final int TAG_BYTES = 16;
+    static final int RECORD_HEAD_BYTES = 3;
+    static final int OBSERVATION_HEAD_BYTES = 10;
+    static final byte SIGNED_FORMAT = 1;
+    static final String BATCH_DOMAIN = "tally batch\0";
+    static final String INFO_DOMAIN = "tally receiver\0";
+
+    private Wire() {}
+
+    static byte[] take(ByteBuffer from, int count) {
+        byte[] bytes = new byte[count];
+        from.get(bytes);
+        return bytes;
+    }
+
+    static int u8(ByteBuffer from) {
+        return Byte.toUnsignedInt(from.get());
+    }
+
+    static int u16(ByteBuffer from) {
+        return Short.toUnsignedInt(from.getShort());
+    }
+
+    static long u32(ByteBuffer from) {
+        return Integer.toUnsignedLong(from.getInt());
+    }
+}

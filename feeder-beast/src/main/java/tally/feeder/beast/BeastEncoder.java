@@ -1,0 +1,41 @@
+package tally.feeder.beast;
+
+import java.nio.ByteBuffer;
+
+/** Writes BEAST frames. */
+public final class BeastEncoder {
+    /** The longest frame, with every byte doubled. */
+    public static final int LONGEST_FRAME = 44;
+
+    private BeastEncoder() {}
+
+    public static void reception(Reception heard, ByteBuffer out) {
+        out.put(BeastDecoder.ESCAPE).put(heard.format());
+        number(heard.counter() << 8 | heard.signal(), 7, out);
+        for (int i = 0; i < heard.length(); i++) {
+            escaped(heard.bytes()[heard.offset() + i], out);
+        }
+    }
+
+    /** readsb's mark that the frames after it come from this receiver. */
+    public static void receiverId(long id, ByteBuffer out) {
+        number(id, 8, out.put(BeastDecoder.ESCAPE).put(BeastDecoder.RECEIVER_ID));
+    }
+
+    public static void heartbeat(ByteBuffer out) {
+        out.put(BeastDecoder.ESCAPE).put(Reception.MODE_AC).put(new byte[9]);
+    }
+
+    private static void number(long value, int length, ByteBuffer out) {
+        for (int shift = 8 * (length - 1); shift >= 0; shift -= 8) {
+            escaped((byte) (value >> shift), out);
+        }
+    }
+
+    private static void escaped(byte value, ByteBuffer out) {
+        out.put(value);
+        if (value == BeastDecoder.ESCAPE) {
+            out.put(value);
+        }
+    }
+}
