@@ -48,7 +48,11 @@
             <phase>package</phase><goals><goal>exec</goal></goals>
             <configuration>
               <executable>${project.basedir}/stage</executable>
-              <environmentVariables><JAVA_HOME>${java.home}</JAVA_HOME></environmentVariables>
+              <environmentVariables>
+                <JAVA_HOME>${java.home}</JAVA_HOME>
+                <VERSION>${project.version}</VERSION>
+                <RELEASED>${project.build.outputTimestamp}</RELEASED>
+              </environmentVariables>
             </configuration>
           </execution>
         </executions>
@@ -83,6 +87,7 @@
                 <data><type>file</type><src>${project.build.directory}/generated/tally-feeder-sink.conf</src><mapper><type>perm</type><prefix>/usr/share/tally-feeder</prefix><filemode>644</filemode></mapper></data>
                 <data><type>file</type><src>${project.build.directory}/generated/tally-feeder.1.gz</src><mapper><type>perm</type><prefix>/usr/share/man/man1</prefix><filemode>644</filemode></mapper></data>
                 <data><type>file</type><src>${project.build.directory}/generated/changelog.gz</src><mapper><type>perm</type><prefix>/usr/share/doc/tally-feeder</prefix><filemode>644</filemode></mapper></data>
+                <data><type>file</type><src>${project.build.directory}/generated/NEWS.gz</src><mapper><type>perm</type><prefix>/usr/share/doc/tally-feeder</prefix><filemode>644</filemode></mapper></data>
                 <data><type>file</type><src>${project.build.directory}/generated/copyright</src><mapper><type>perm</type><prefix>/usr/share/doc/tally-feeder</prefix><filemode>644</filemode></mapper></data>
                 <data><type>file</type><src>${project.build.directory}/generated/tally-feeder.bash</src><dst>/usr/share/bash-completion/completions/tally-feeder</dst><mapper><type>perm</type><filemode>644</filemode></mapper></data>
                 <data><type>file</type><src>${project.basedir}/share/lintian-overrides</src><dst>/usr/share/lintian/overrides/tally-feeder</dst><mapper><type>perm</type><filemode>644</filemode></mapper></data>

@@ -115,7 +115,7 @@ final class Check {
 
     /** A serial port has one reader, so one that the feeder holds cannot be tried. */
     private @Nullable JSONObject asRunningFeederSees(SourceSetting source) {
-        for (Object each : new JSONObject(Status.askAny(settings.state())).optJSONArray("sources", new JSONArray())) {
+        for (Object each : new JSONObject(Status.ask(settings.state())).optJSONArray("sources", new JSONArray())) {
             if (each instanceof JSONObject report && report.getString("address").equals(source.address())) {
                 return report;
             }

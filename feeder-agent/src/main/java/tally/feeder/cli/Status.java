@@ -6,12 +6,12 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.json.JSONObject;
 import tally.feeder.host.LocalSocket;
 import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.status.ReportJson;
@@ -25,9 +25,7 @@ final class Status {
     private Status() {}
 
     static int run(Invocation call, PrintStream out) throws BadSetting {
-        Entries flags = call.flagged();
-        Path state = FeederSettings.folder(flags.get(Setting.STATE));
-        String json = flags.has(Setting.STATE) ? ask(List.of(state.resolve(LocalSocket.NAME))) : askAny(state);
+        String json = ask(FeederSettings.folder(call.flagged().get(Setting.STATE)));
         JSONObject report = new JSONObject(json);
         out.print(call.has(Flag.JSON) ? json + "\n" : ReportText.of(report));
         return switch (report.getString("state")) {
@@ -37,12 +35,14 @@ final class Status {
         };
     }
 
-    /** The report of the service, or else of a feeder that was started by hand with this state folder. */
-    static String askAny(Path state) {
-        return ask(List.of(SERVICE_SOCKET, state.resolve(LocalSocket.NAME)));
-    }
-
-    static String ask(List<Path> sockets) {
+    /** The report of the feeder that has this state folder: the service, or one that was started by hand. */
+    static String ask(Path state) {
+        List<Path> sockets = new ArrayList<>();
+        LocalSocket.ofService().ifPresent(sockets::add);
+        if (state.toString().equals(Setting.STATE.fallback())) {
+            sockets.add(SERVICE_SOCKET);
+        }
+        sockets.add(state.resolve(LocalSocket.NAME));
         try {
             for (Path socket : sockets) {
                 Optional<String> answer = LocalSocket.ask(socket, PATIENCE_MILLIS);

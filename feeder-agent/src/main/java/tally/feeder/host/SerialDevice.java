@@ -25,6 +25,9 @@ final class SerialDevice implements SerialLink {
     /** The library counts in tenths of a second, and spins below one. */
     private static final int READ_TIMEOUT_MILLIS = 300;
 
+    /** Half the kernel's output buffer. Flushing discards input too, so it is done as seldom as this allows. */
+    private static final int MOST_UNFLUSHED_BYTES = 2048;
+
     private static final int EPERM = 1;
     private static final int EWOULDBLOCK = 11;
     private static final int EACCES = 13;
@@ -144,7 +147,7 @@ final class SerialDevice implements SerialLink {
         opened = true;
         helpers.wakeLoop();
         byte[] chunk = new byte[4096];
-        boolean written = false;
+        int written = 0;
         while (!closed) {
             helpers.advanced();
             byte[] next = command.getAndSet(null);
@@ -154,10 +157,12 @@ final class SerialDevice implements SerialLink {
             }
             if (next != null) {
                 // Commands that a dead line never took must not pile up until a write blocks.
-                if (written) {
+                if (written > MOST_UNFLUSHED_BYTES) {
                     port.flushIOBuffers();
+                    written = 0;
                 }
-                written = port.writeBytes(next, next.length) > 0;
+                port.writeBytes(next, next.length);
+                written += next.length;
             }
             int count = readOnce(port, device, chunk);
             if (count < chunk.length / 2) {

@@ -74,7 +74,8 @@ public final class Relays {
         places = Math.max(named, settings.places());
         Hint anchor = hints.anchor();
         if (anchor != null && places > named && !keys.contains(anchor.relay().key())) {
-            add(kept++, anchor);
+            add(anchor);
+            kept++;
         }
         announce();
     }
@@ -124,6 +125,13 @@ public final class Relays {
     /** Returns whether a relay was added, which needs its first turn. */
     private boolean choose(long now) {
         giveUpHopeless(now);
+        // Not before it has an address that may be dialled, or a hint that leads nowhere would be kept for a week.
+        if (kept == named
+                && places > named
+                && all.size() > named
+                && all.get(kept).inetAddress() != null) {
+            hints.setAnchor(all.get(kept++).origin());
+        }
         int wanted = places;
         for (int i = 0; i < kept; i++) {
             wanted += all.get(i).isAway() ? 1 : 0;
@@ -141,8 +149,7 @@ public final class Relays {
             boolean anchor = i < kept;
             if (relay.hasWorked(now)) {
                 replacing.reset();
-            } else if (relay.isForbidden()
-                    || (!anchor && relay.isSentAway())
+            } else if ((!anchor && (relay.isForbidden() || relay.isSentAway()))
                     || relay.unreachableFor(now) >= (anchor ? ANCHOR_PATIENCE_MILLIS : HINTED_PATIENCE_MILLIS)) {
                 shun(relay.origin().relay().key(), Math.max(now + HOUR, relay.retryAt()));
                 remove(i, "is given up", now);
@@ -158,13 +165,10 @@ public final class Relays {
             fruitlessUntil = now + MINUTE;
             return false;
         }
-        boolean anchor = kept == named && places > named;
-        if (anchor) {
-            hints.setAnchor(hint);
-        }
+
         journal.info("hinted relay " + hint.relay().endpoint()
-                + (anchor || all.size() < places ? " fills a free place." : " stands in for a relay that is away."));
-        add(anchor ? kept++ : all.size(), hint);
+                + (all.size() < places ? " fills a free place." : " stands in for a relay that is away."));
+        add(hint);
         announce();
         return true;
     }
@@ -183,8 +187,8 @@ public final class Relays {
         return now >= shunned.getOrDefault(candidate.key(), LONG_AGO);
     }
 
-    private void add(int index, Hint hint) {
-        all.add(index, new Relay(supply, hint, journal, address -> mayDial(hint, address), hints));
+    private void add(Hint hint) {
+        all.add(new Relay(supply, hint, journal, address -> mayDial(hint, address), hints));
     }
 
     /** Two names can lead to one host, which only shows now. */

@@ -1,6 +1,9 @@
 package tally.feeder.relay;
 
 import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
 
 /** How near an address is. A relay may send a feeder to a near address only if it is that near itself. */
 enum Scope {
@@ -9,8 +12,14 @@ enum Scope {
     PRIVATE,
     PUBLIC;
 
+    /** 64:ff9b::/32, under which a gateway reaches the IPv4 address in the last four bytes. */
+    private static final int NAT64_PREFIX = 0x0064ff9b;
+
     static Scope of(InetAddress address) {
         byte[] bytes = address.getAddress();
+        if (bytes.length == 16 && ByteBuffer.wrap(bytes).getInt() == NAT64_PREFIX) {
+            return of(embedded(bytes));
+        }
         if (address.isLoopbackAddress() || address.isAnyLocalAddress()) {
             return LOOPBACK;
         } else if (address.isLinkLocalAddress()) {
@@ -19,6 +28,14 @@ enum Scope {
         boolean carrierNat = bytes.length == 4 && bytes[0] == 100 && (bytes[1] & 0xC0) == 64;
         boolean uniqueLocal = bytes.length == 16 && (bytes[0] & 0xFE) == 0xFC;
         return address.isSiteLocalAddress() || carrierNat || uniqueLocal ? PRIVATE : PUBLIC;
+    }
+
+    private static InetAddress embedded(byte[] ipv6) {
+        try {
+            return InetAddress.getByAddress(Arrays.copyOfRange(ipv6, 12, 16));
+        } catch (UnknownHostException wrongLength) {
+            throw new IllegalStateException(wrongLength);
+        }
     }
 
     /** Whether a relay in this scope may name that address. */

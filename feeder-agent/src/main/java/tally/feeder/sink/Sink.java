@@ -93,7 +93,8 @@ public final class Sink {
         guests.clear();
     }
 
-    private int feeders() {
+    /** How many are connected. */
+    public int feeders() {
         return (int) guests.stream().filter(guest -> guest.key() != null).count();
     }
 

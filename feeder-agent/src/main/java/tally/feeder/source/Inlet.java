@@ -16,7 +16,7 @@ sealed interface Inlet permits TcpInlet, SerialInlet {
     void tend(Signs signs, Intake intake, long now) throws IOException;
 
     /** Whether the link can be called working. */
-    boolean works(Signs signs, Intake intake);
+    boolean works(Signs signs, Intake intake, long now);
 
     /** What to tell the owner of a link that has sent nothing. */
     String silenceAdvice();

@@ -33,6 +33,7 @@ final class Intake implements StreamListener {
     private boolean heardAny;
     private long mlatResults;
     private boolean wrongBand;
+    private boolean stampsTime = true;
 
     /** The UAT source has no timebase. */
     Intake(Host host, Outlet outlet, @Nullable Timebase timebase) {
@@ -70,7 +71,8 @@ final class Intake implements StreamListener {
         sense++;
         format = arrivedAs;
         if (arrivedAs == StreamFormat.UAT) {
-            if (heard.counter() == Reception.NO_TIME) {
+            stampsTime = heard.counter() == Reception.NO_TIME;
+            if (stampsTime) {
                 heard.setCounter(host.wallMillis() * 1000 & Reception.COUNTER_MASK);
             }
         } else if (timebase == null) {
@@ -138,6 +140,11 @@ final class Intake implements StreamListener {
             return "it carries only multilateration results, which this antenna did not hear; use port 30005";
         }
         return null;
+    }
+
+    /** Whether receptions get their time from the moment at which they are read. */
+    boolean stampsTime() {
+        return stampsTime && isUat();
     }
 
     boolean isUntimed() {

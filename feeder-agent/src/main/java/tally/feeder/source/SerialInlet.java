@@ -2,6 +2,7 @@ package tally.feeder.source;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
+import static tally.feeder.host.Millis.LONG_AGO;
 import static tally.feeder.host.Millis.NEVER;
 import static tally.feeder.host.Millis.SECOND;
 
@@ -28,6 +29,9 @@ final class SerialInlet implements Inlet {
     private static final long FIRST_DWELL_MILLIS = SECOND;
     private static final long LONGEST_DWELL_MILLIS = 16 * SECOND;
 
+    /** For this long after a change of speed, what is read may still have come in at the old one. */
+    private static final long SETTLE_MILLIS = 800;
+
     /** Binary, all downlink formats, timestamps, CRC check and error correction on, no Mode A/C. */
     private static final String BEAST_SWITCHES = "CdEfij";
 
@@ -40,6 +44,7 @@ final class SerialInlet implements Inlet {
     private int first;
     private long step;
     private long stepEndsAt;
+    private long tunedAt;
     private boolean locked;
     private boolean askedForTime;
 
@@ -62,6 +67,7 @@ final class SerialInlet implements Inlet {
         }
         opening = false;
         askedForTime = false;
+        tunedAt = LONG_AGO;
         searchAgain(now);
         return link;
     }
@@ -74,7 +80,7 @@ final class SerialInlet implements Inlet {
     @Override
     public void tend(Signs signs, Intake intake, long now) throws IOException {
         SerialLink port = requireNonNull(link);
-        if (signs.makesSense()) {
+        if (signs.makesSense() && signs.senseAt() >= tunedAt + SETTLE_MILLIS) {
             locked = true;
             if (intake.isUntimed() && !askedForTime) {
                 askedForTime = true;
@@ -82,18 +88,28 @@ final class SerialInlet implements Inlet {
             }
         } else if (locked) {
             searchAgain(now);
+        } else if (signs.makesSense()) {
+            // It talks, at this speed or at the one before. Listen long at each, and write nothing.
+            if (now >= tunedAt + LONGEST_DWELL_MILLIS) {
+                tryNextSpeed(port, now);
+            }
         } else if (now >= stepEndsAt) {
-            step++;
-            long pass = step / speeds.size();
-            Speed usual = speeds.get((int) ((first + step) % speeds.size()));
-            // Passes 0 and 1 use each speed's usual flow control. From there on it alternates.
-            speed = pass > 0 && pass % 2 == 0 ? new Speed(usual.baud(), !usual.rtsCts()) : usual;
-            port.tune(speed);
-            if (pass > 0 && !intake.isUat()) {
+            tryNextSpeed(port, now);
+            if (step >= speeds.size() && !intake.isUat()) {
                 port.write(startCommands());
             }
-            stepEndsAt = now + Math.min(LONGEST_DWELL_MILLIS, FIRST_DWELL_MILLIS << Math.min(pass, 8));
         }
+    }
+
+    private void tryNextSpeed(SerialLink port, long now) {
+        step++;
+        long pass = step / speeds.size();
+        Speed usual = speeds.get((int) ((first + step) % speeds.size()));
+        // Passes 0 and 1 use each speed's usual flow control. From there on it alternates.
+        speed = pass > 0 && pass % 2 == 0 ? new Speed(usual.baud(), !usual.rtsCts()) : usual;
+        port.tune(speed);
+        tunedAt = speeds.size() > 1 ? now : LONG_AGO;
+        stepEndsAt = now + Math.min(LONGEST_DWELL_MILLIS, FIRST_DWELL_MILLIS << Math.min(pass, 8));
     }
 
     /** Starts from the present speed, which is the likeliest. */
@@ -126,8 +142,8 @@ final class SerialInlet implements Inlet {
     }
 
     @Override
-    public boolean works(Signs signs, Intake intake) {
-        return signs.makesSense();
+    public boolean works(Signs signs, Intake intake, long now) {
+        return locked;
     }
 
     @Override

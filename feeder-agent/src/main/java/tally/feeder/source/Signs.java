@@ -40,6 +40,11 @@ final class Signs {
         return !madeSense && now - openedAt >= PATIENCE_MILLIS;
     }
 
+    /** Whether it has stayed open for a moment without sending any rubbish. */
+    boolean isQuiet(long now) {
+        return senselessBytes == 0 && now - openedAt >= 2 * SECOND;
+    }
+
     /** The last frame, or else the opening. */
     long senseAt() {
         return senseAt;

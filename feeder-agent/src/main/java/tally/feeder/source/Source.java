@@ -30,7 +30,12 @@ public final class Source {
     private static final long BYTES_PER_VISIT = 48 * 1024;
 
     private static final long FIRST_PACE_MILLIS = 20;
-    private static final long SLOWEST_PACE_MILLIS = 500;
+    /** Receptions carry their own time and leave once a second, so one read just before each batch can be enough. */
+    private static final long SLOWEST_PACE_MILLIS = SECOND;
+
+    /** While a source is still being found, or its receptions are stamped as they are read. */
+    private static final long ATTENTIVE_PACE_MILLIS = 250;
+
     private static final long LONGEST_RETRY_MILLIS = 10 * SECOND;
 
     private final SourceSetting setting;
@@ -138,7 +143,8 @@ public final class Source {
         intake.beforeRead(now);
         long total = 0;
         int count = READ_BYTES;
-        for (int reads = 0; count == READ_BYTES && reads < MOST_READS; reads++) {
+        // Reading on until nothing comes also finds an end of the stream that stands behind the last bytes.
+        for (int reads = 0; count > 0 && reads < MOST_READS; reads++) {
             count = from.read(buffer.clear());
             long senseBefore = intake.sense();
             decoder.decode(buffer.array(), 0, count);
@@ -152,14 +158,15 @@ public final class Source {
             throw new IOException("it sends " + foreign.description() + ", not receptions; use " + rightPort);
         }
         long fitting = BYTES_PER_VISIT * Math.max(1, now - visitedAt) / Math.max(1, total);
-        pace = Math.max(1, Math.min(SLOWEST_PACE_MILLIS, Math.min(2 * pace, fitting)));
+        long slowest = working && !intake.stampsTime() ? SLOWEST_PACE_MILLIS : ATTENTIVE_PACE_MILLIS;
+        pace = Math.max(1, Math.min(slowest, Math.min(2 * pace, fitting)));
         visitedAt = now;
         dueAt = count == READ_BYTES ? now : now + pace;
     }
 
     private void review(long now) {
         String found = signs.isNoise(now) ? inlet.noiseAdvice() : intake.objection();
-        boolean works = found == null && inlet.works(signs, intake);
+        boolean works = found == null && inlet.works(signs, intake, now);
         if (found == null && !works && signs.isOverdue(now)) {
             found = inlet.silenceAdvice();
         }

@@ -49,8 +49,8 @@ final class TcpInlet implements Inlet {
     }
 
     @Override
-    public boolean works(Signs signs, Intake intake) {
-        return signs.makesSense() || intake.isUat();
+    public boolean works(Signs signs, Intake intake, long now) {
+        return signs.makesSense() || (intake.isUat() && signs.isQuiet(now));
     }
 
     @Override

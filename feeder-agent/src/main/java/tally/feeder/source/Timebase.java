@@ -49,7 +49,7 @@ final class Timebase {
             untimed = now - timedAt > UNTIMED_MILLIS;
         } else {
             if (highest - counter > ticksPerSecond) {
-                stepBack(now);
+                restartCounter(now);
             }
             highest = Math.max(highest, counter);
             newest = counter;
@@ -61,7 +61,7 @@ final class Timebase {
 
     void radarcapeSays(RadarcapeTime time, long now) {
         if (radarcape != null && radarcape != time) {
-            cut(now);
+            restartCounter(now);
         }
         radarcape = time;
         updateTicks();
@@ -81,7 +81,12 @@ final class Timebase {
         if (newest != 0) {
             rate.sample(newest, now);
             newest = 0;
+            long before = ticksPerSecond;
             updateTicks();
+            if (ticksPerSecond > before) {
+                // What looked like a second back at 12 MHz was 11 ms of GPS time.
+                twoClocks.forget();
+            }
         }
         if (twoClocks.ends(now)) {
             cut(now);
@@ -120,7 +125,7 @@ final class Timebase {
         return ClockClass.DUMP1090;
     }
 
-    private void stepBack(long now) {
+    private void restartCounter(long now) {
         if (twoClocks.beginsWithEvent(now)) {
             journal.warn(subject + ": the counter keeps stepping back, so the stream holds two clocks. Receptions are"
                     + " still sent, with the clock declared unknown. Is another receiver fed into this decoder?");
@@ -143,10 +148,7 @@ final class Timebase {
         boolean gps = radarcape != null
                 ? radarcape != RadarcapeTime.TWELVE_MHZ
                 : stated == ClockClass.RADARCAPE_GPS || rate.kind() == CounterRate.Kind.GPS;
-        if (gps && ticksPerSecond != CounterRate.TICKS_GPS) {
-            // What looked like a second back at 12 MHz was 11 ms.
-            twoClocks.forget();
-        }
+
         ticksPerSecond = gps ? CounterRate.TICKS_GPS : CounterRate.TICKS_12MHZ;
     }
 }

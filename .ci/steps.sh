@@ -1,0 +1,53 @@
+#!/bin/bash
+# Shared by the test scripts.
+
+# Runs a command, and ends the script if it fails: expect WHAT COMMAND...
+expect() {
+    local what=$1
+    shift
+    if ! "$@"; then
+        echo "FAILED: $what" >&2
+        exit 1
+    fi
+    echo "ok: $what"
+}
+
+# Tries a command until it succeeds: within SECONDS COMMAND...
+within() {
+    local deadline=$((SECONDS + $1))
+    shift
+    until "$@" >/dev/null 2>&1; do
+        ((SECONDS < deadline)) || return 1
+        sleep 0.3
+    done
+}
+
+# Succeeds if a command's output matches, whatever its exit status: prints PATTERN COMMAND...
+prints() {
+    local pattern=$1 output
+    shift
+    output=$("$@" 2>&1) || true
+    grep -Eq -- "$pattern" <<<"$output" || {
+        echo "$output" >&2
+        return 1
+    }
+}
+
+# exits STATUS COMMAND...
+exits() {
+    local wanted=$1 status=0
+    shift
+    "$@" >/dev/null 2>&1 || status=$?
+    [ "$status" = "$wanted" ]
+}
+
+# Three real squitters of two aircraft, for ever, as AVR lines with a 12 MHz counter.
+sky() {
+    local message
+    while :; do
+        for message in 8D4840D6202CC371C32CE0576098 8D40621D58C382D690C8AC2863A7 8D40621D58C386435CC412692AD6; do
+            printf '@%012X%s;\n' $((${EPOCHREALTIME/[.,]/} * 12 % (1 << 48))) $message
+        done
+        sleep 0.1
+    done
+}

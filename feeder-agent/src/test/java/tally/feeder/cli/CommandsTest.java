@@ -1,0 +1,242 @@
+package tally.feeder.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.json.JSONArray;
+import org.json.JSONObject;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.host.Loopback;
+import tally.feeder.wire.Identity;
+
+@Timeout(60)
+class CommandsTest {
+    @TempDir
+    private Path folder;
+
+    private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
+    private final PrintStream out = new PrintStream(printed, true, UTF_8);
+    private Path config;
+    private Path state;
+
+    @BeforeEach
+    void makeFiles() throws IOException {
+        state = folder.resolve("state");
+        config = Files.writeString(folder.resolve("conf"), "state = " + state + "\n");
+    }
+
+    private int run(String... words) {
+        printed.reset();
+        return Main.run(words, InputStream.nullInputStream(), out, out::println);
+    }
+
+    private int configured(String command, String... flags) {
+        return run(Stream.concat(Stream.of(command, "--config", config.toString()), Stream.of(flags))
+                .toArray(String[]::new));
+    }
+
+    private void assertPrinted(String words) {
+        assertTrue(printed.toString(UTF_8).contains(words), printed.toString(UTF_8));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "feed",
+                "run --celing 1",
+                "run --lat",
+                "run --la 1",
+                "key extra",
+                "demo --seconds 0",
+                "demo --relay a:1=b"
+            })
+    void wrongUsageIsExit64(String line) {
+        assertEquals(64, run(line.split(" ")));
+    }
+
+    @Test
+    void helpNamesEveryFlag() {
+        for (Command command : Command.values()) {
+            assertEquals(0, run(command.label(), "--help"));
+            command.flags().forEach(flag -> assertPrinted(flag.usage()));
+        }
+    }
+
+    @Test
+    void theKeyIsMadeOncePrivatelyAndOnlyItsPublicHalfIsShown() throws IOException {
+        assertEquals(0, configured("key"));
+        String shown = printed.toString(UTF_8);
+        assertEquals(0, configured("key"));
+
+        assertEquals(shown, printed.toString(UTF_8));
+        assertEquals(
+                Identity.fromKeyFile(Files.readString(state.resolve("key"))).publicKey() + "\n", shown);
+        assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(state.resolve("key"))));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "\0\0\0", "c2hvcnQ=\n"})
+    void aDamagedKeyIsExit78AndIsKept(String content) throws IOException {
+        Files.writeString(Files.createDirectory(state).resolve("key"), content);
+
+        assertEquals(78, configured("key"));
+        assertEquals(content, Files.readString(state.resolve("key")));
+    }
+
+    @Test
+    void withoutARelayNothingRunsAndNoKeyIsMade() {
+        assertEquals(78, configured("run"));
+        assertPrinted("no relay is set");
+        assertFalse(Files.exists(state));
+    }
+
+    @Test
+    void checkPassesAndPublishesNothingAndAFlagWins() throws Exception {
+        Files.writeString(config, "relay = nonsense\nlat = 1\nlon = 2\nalt-msl = 3\n", StandardOpenOption.APPEND);
+        try (Neighbours near = new Neighbours(true, null)) {
+            assertEquals(
+                    0,
+                    configured(
+                            "check",
+                            "--source",
+                            near.source,
+                            "--relay",
+                            near.relay,
+                            "--lon",
+                            "-1.5",
+                            "--alt",
+                            "-10ft"));
+            assertPrinted("1, -1.5, -3 m above the ellipsoid");
+            assertPrinted("receiving BEAST");
+            assertEquals(0, near.batches.get());
+        }
+    }
+
+    @Test
+    void checkNamesEachFailingStep() throws Exception {
+        try (Neighbours near = new Neighbours(false, null)) {
+            String key = "=" + KeyFile.fresh().publicKey();
+            assertEquals(
+                    1,
+                    configured(
+                            "check",
+                            "--source",
+                            folder + "/absent",
+                            "--relay",
+                            near.relay,
+                            "--relay",
+                            near.relay.split("=")[0] + key,
+                            "--relay",
+                            Loopback.unused() + key,
+                            "--relay",
+                            near.source + key));
+            List.of("no such device", "admit the key", "wrong relay key; compare", "connection refused", "wrong port")
+                    .forEach(this::assertPrinted);
+        }
+    }
+
+    @Test
+    void statusIsLiveOrSaysThatItIsNot() throws Exception {
+        String[] status = {"status", "--json", "--state", folder.toString()};
+        assertEquals(3, run(status));
+        try (Neighbours near = new Neighbours(true, folder)) {
+            while (run(status) != 0 || near.batches.get() == 0) {
+                assertTrue(printed.toString(UTF_8).contains("\"uptime_s\""));
+            }
+            assertDocumented(new JSONObject(printed.toString(UTF_8)));
+            assertEquals(0, run("status", "--state", folder.toString()));
+            assertPrinted("receiving BEAST");
+            near.freeze();
+
+            assertEquals(1, run(status));
+            assertPrinted("gave no report");
+        }
+    }
+
+    private static void assertDocumented(Object json) throws IOException {
+        if (json instanceof JSONArray array) {
+            assertDocumented(array.get(0));
+        } else if (json instanceof JSONObject object) {
+            String docs =
+                    Files.readString(Path.of("../docs/status.md")) + Files.readString(Path.of("../docs/receivers.md"));
+            for (String key : object.keySet()) {
+                assertTrue(docs.contains("`" + key + "`"), key);
+                assertDocumented(object.get(key));
+            }
+        }
+    }
+
+    @Test
+    void setupFromFlagsWritesOnlyWhatPassedUnlessForced() throws Exception {
+        String before = Files.readString(config);
+        try (Neighbours near = new Neighbours(false, null)) {
+            assertEquals(1, configured("setup", "--source", near.source, "--relay", near.relay));
+            assertEquals(before, Files.readString(config));
+            assertEquals(0, configured("setup", "--source", near.source, "--relay", near.relay, "--force"));
+            assertTrue(Files.readAllLines(config).containsAll(List.of("relay = " + near.relay, "state = " + state)));
+        }
+    }
+
+    @Test
+    void setupOffersTheDecodersPlaceAsksAgainAndSaysThatItIsPublic() throws Exception {
+        Files.writeString(
+                Files.createDirectories(folder.resolve("etc/default")).resolve("readsb"),
+                "#X=\"--lat 1 --lon 1\"\nDECODER_OPTIONS=\"--lat=51.50123 --lon -0.10456\"\n");
+        try (Neighbours near = new Neighbours(true, null)) {
+            String answers = "\n\nnonsense\n" + near.relay + "\n\nyes\n\n\n1,200ft\n30 m\n\n\n";
+            Invocation call = new Invocation(
+                    Command.SETUP, new String[] {"--config", config.toString(), "--source", near.source});
+
+            assertEquals(
+                    0,
+                    new Setup(call, new Dialogue(new ByteArrayInputStream(answers.getBytes(UTF_8)), out), folder)
+                            .run());
+            List.of("becomes public", "write HOST:PORT=KEY", "thousands or decimals", "51.50123, -0.10456")
+                    .forEach(this::assertPrinted);
+            assertTrue(Files.readAllLines(config)
+                    .containsAll(List.of("lat = 51.50123", "lon = -0.10456", "relay = " + near.relay)));
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "etc/default/dump1090-fa, RECEIVER_",
+        "var/cache/piaware/location.env, PIAWARE_",
+        "etc/default/dump1090-mutability, ''"
+    })
+    void eachDecodersOwnSettingsGiveThePlace(String path, String prefix) throws IOException {
+        Path file = folder.resolve(path);
+        Files.createDirectories(file.getParent());
+        Files.writeString(file, prefix + "LAT=\"\"\n" + prefix + "LON=\n");
+        assertEquals(Optional.empty(), new Survey(folder).place());
+        Files.writeString(file, prefix + "LAT=\"-33.9\"\r\n" + prefix + "LON=151.2 # roof\n");
+
+        assertEquals(Optional.of(new Survey.Found("-33.9", "151.2", file)), new Survey(folder).place());
+    }
+
+    @Test
+    void theDemoVerifiesAllThatItSent() {
+        assertEquals(0, run("demo", "--seconds", "1"));
+        assertPrinted("unchanged and in order");
+    }
+}

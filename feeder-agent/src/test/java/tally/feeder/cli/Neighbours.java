@@ -1,0 +1,81 @@
+package tally.feeder.cli;
+
+import static tally.feeder.host.Millis.NEVER;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import tally.feeder.feed.Feeder;
+import tally.feeder.host.LinuxHost;
+import tally.feeder.host.Listener;
+import tally.feeder.host.LocalSocket;
+import tally.feeder.host.Loopback;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.Setting;
+import tally.feeder.settings.SettingsFile;
+import tally.feeder.settings.SinkSettings;
+import tally.feeder.sink.Sink;
+import tally.feeder.wire.Identity;
+
+/** A decoder and a sink on loopback, and perhaps a feeder, on a thread beside the command under test. */
+final class Neighbours implements AutoCloseable {
+    private final LinuxHost host = new LinuxHost((level, line) -> {});
+    private final Identity identity = KeyFile.fresh();
+    private final Listener decoderPort = Loopback.listen(host);
+    private final Listener sinkPort = Loopback.listen(host);
+    private final Thread thread = new Thread(this::run);
+    private final Sink sink;
+    private final Feeder feeder;
+
+    final String source = Loopback.addressOf(decoderPort);
+    final String relay = Loopback.addressOf(sinkPort) + "=" + identity.publicKey();
+    final AtomicInteger batches = new AtomicInteger();
+
+    /** With a state folder, a feeder runs too, and answers there. */
+    Neighbours(boolean admitting, Path feederState) throws IOException, BadSetting {
+        SinkSettings settings = new SinkSettings(null, admitting, Set.of(), null, null, null);
+        sink = new Sink(host, sinkPort, List.of(identity), settings, batch -> batches.incrementAndGet());
+        Entries entries = SettingsFile.read("test", "source = " + source + "\nrelay = " + relay, Setting.ofFeeder());
+        feeder = feederState == null
+                ? null
+                : new Feeder(
+                        host,
+                        FeederSettings.read(entries, "test", null),
+                        KeyFile.fresh(),
+                        "",
+                        Run.statusSocket(host, feederState.resolve(LocalSocket.NAME)));
+        thread.start();
+    }
+
+    private void run() {
+        SimulatedReceiver receiver = new SimulatedReceiver(decoderPort);
+        while (!host.stopRequested()) {
+            long now = host.now();
+            long deadline = Math.min(sink.poll(now), feeder == null ? NEVER : feeder.poll(now));
+            try {
+                deadline = Math.min(deadline, receiver.poll(now));
+            } catch (IOException readerLeft) {
+                decoderPort.mute(false);
+                receiver = new SimulatedReceiver(decoderPort);
+            }
+            host.await(deadline);
+        }
+    }
+
+    /** Stops the loop and leaves its sockets open, like a process that hangs. */
+    void freeze() throws InterruptedException {
+        host.requestStop();
+        thread.join();
+    }
+
+    @Override
+    public void close() throws InterruptedException {
+        freeze();
+        decoderPort.close();
+        sinkPort.close();
+    }
+}

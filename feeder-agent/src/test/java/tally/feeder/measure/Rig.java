@@ -1,0 +1,155 @@
+package tally.feeder.measure;
+
+import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
+import java.util.function.LongSupplier;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import tally.feeder.host.LinuxHost;
+import tally.feeder.host.Listener;
+import tally.feeder.host.Loopback;
+import tally.feeder.settings.SinkSettings;
+import tally.feeder.sink.Sink;
+import tally.feeder.wire.Identity;
+import tally.feeder.wire.VerifiedBatch;
+
+/** Traffic in and verifying relays out, all on loopback and in real time, around processes under measurement. */
+final class Rig implements AutoCloseable {
+    /** As readsb writes. */
+    private static final long STEP_MILLIS = 50;
+
+    final LinuxHost host = new LinuxHost((level, line) -> {});
+    final Path folder = Files.createTempDirectory("tally-measure");
+    final List<Tap> taps = new ArrayList<>();
+    final List<Sink> sinks = new ArrayList<>();
+
+    /** Whatever else wants a turn. Each returns its deadline. */
+    final List<LongSupplier> companions = new ArrayList<>();
+
+    int perSecond;
+
+    private final Traffic traffic;
+    private final ByteBuffer bytes = ByteBuffer.allocate(4 << 20);
+    private final List<String> relayFlags = new ArrayList<>();
+    private final List<Child> children = new ArrayList<>();
+    private final long[] latencies = new long[60_000];
+    private long stepAt;
+
+    Rig(Traffic.Form form) throws IOException {
+        traffic = new Traffic(form, System.nanoTime());
+    }
+
+    Tap addTap(boolean serial) throws IOException {
+        taps.add(serial ? new Tap(folder.resolve("receiver")) : new Tap(host));
+        return taps.get(taps.size() - 1);
+    }
+
+    Listener addRelay() throws IOException {
+        Identity identity = new Identity(host.random(32));
+        Listener listener = Loopback.listen(host);
+        sinks.add(new Sink(
+                host,
+                listener,
+                List.of(identity),
+                new SinkSettings(null, true, Set.of(), null, null, null),
+                this::time));
+        relayFlags.addAll(List.of("--relay", Loopback.addressOf(listener) + "=" + identity.publicKey()));
+        return listener;
+    }
+
+    Child startFeeder(String... flags) throws IOException {
+        List<String> command =
+                new ArrayList<>(List.of(Child.LAUNCHER, "run", "--config", "/dev/null", "--state", folder.toString()));
+        command.addAll(relayFlags);
+        command.addAll(List.of(flags));
+        return start(command);
+    }
+
+    Child start(List<String> command) throws IOException {
+        children.add(new Child(command, folder.resolve("log")));
+        return children.get(children.size() - 1);
+    }
+
+    void runFor(long millis) throws IOException {
+        long end = host.now() + millis;
+        runUntil(() -> host.now() >= end, NEVER);
+    }
+
+    void runUntil(BooleanSupplier condition, long patienceMillis) throws IOException {
+        long began = host.now();
+        for (long now = began; !condition.getAsBoolean(); now = host.now()) {
+            if (now - began > patienceMillis) {
+                throw new IOException("gave up waiting. The log:\n" + Files.readString(folder.resolve("log")));
+            }
+            if (now >= stepAt) {
+                stepAt = Math.max(stepAt + STEP_MILLIS, now - SECOND);
+                int count = (int) (perSecond * STEP_MILLIS / SECOND);
+                traffic.write(count, now, bytes.clear());
+                taps.forEach(tap -> tap.send(bytes.duplicate().flip(), count));
+            }
+            long deadline = stepAt;
+            for (Tap tap : taps) {
+                deadline = Math.min(deadline, tap.poll() ? NEVER : now + 2);
+            }
+            for (Sink sink : sinks) {
+                deadline = Math.min(deadline, sink.poll(now));
+            }
+            for (LongSupplier companion : companions) {
+                deadline = Math.min(deadline, companion.getAsLong());
+            }
+            host.await(condition.getAsBoolean() ? now : deadline);
+        }
+    }
+
+    /** Stops the traffic, lets the rest arrive, and returns what the worst-served relay lacks. */
+    long drainAndCountLost() throws IOException {
+        perSecond = 0;
+        runFor(4 * SECOND);
+        return taps.get(0).receptions
+                - sinks.stream()
+                        .mapToLong(sink -> sink.ledger().receptions())
+                        .min()
+                        .orElseThrow();
+    }
+
+    void forgetLatencies() {
+        Arrays.fill(latencies, 0);
+    }
+
+    /** From the write to the source's socket until the batch is verified, or -1 if nothing came. */
+    long latencyPercentile99() {
+        long slowest = LongStream.of(latencies).sum() / 100;
+        int millis = latencies.length - 1;
+        for (long seen = 0; millis >= 0 && (seen += latencies[millis]) <= slowest; ) {
+            millis--;
+        }
+        return millis;
+    }
+
+    private void time(VerifiedBatch batch) {
+        long now = host.now();
+        batch.forEach(heard -> latencies[(int) Math.min(latencies.length - 1, now - Traffic.millisOf(heard))]++);
+    }
+
+    @Override
+    public void close() throws IOException {
+        sinks.forEach(sink -> sink.close(host.now()));
+        children.forEach(Child::terminate);
+        children.forEach(Child::exitValue);
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder())
+                    .forEach(file -> file.toFile().delete());
+        }
+    }
+}

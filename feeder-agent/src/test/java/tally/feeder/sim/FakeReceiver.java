@@ -1,0 +1,184 @@
+package tally.feeder.sim;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import tally.feeder.beast.BeastEncoder;
+import tally.feeder.beast.Reception;
+import tally.feeder.beast.UatLine;
+
+/**
+ * A decoder, a dump978 or a serial receiver. Each reception that it makes up carries its own number, the run of the
+ * counter that it belongs to, and the time, so that an auditor can judge it wherever it turns up.
+ */
+final class FakeReceiver implements World.Actor, World.Service {
+    static final String DEVICE = "/dev/serial/by-id/usb-receiver";
+
+    enum Kind {
+        TCP,
+        SERIAL,
+        UAT
+    }
+
+    private final World world;
+    private final Kind kind;
+    private final ByteBuffer frames = ByteBuffer.allocate(1 << 16);
+    private final Reception heard = new Reception();
+    private final byte[] data = new byte[18];
+
+    /** Where each reception that the feeder has not read yet ends in the stream. */
+    private final Deque<Long> unread = new ArrayDeque<>();
+
+    final String address;
+    final ByteBuffer written = ByteBuffer.allocate(1 << 16);
+    boolean plugged = true;
+    boolean silent;
+    int baud = 921_600;
+    int burst = 5;
+    long everyMillis = 250;
+    int connections;
+    long taken;
+    long takenAt;
+
+    private Pipe pipe;
+    private long number;
+    private int run;
+    private long counterBase = 1L << 36;
+    private long lastCounter;
+    private long dueAt;
+
+    FakeReceiver(World world, Kind kind) {
+        this.world = world;
+        this.kind = kind;
+        int port = kind == Kind.UAT ? 30978 : 30005;
+        address = kind == Kind.SERIAL ? DEVICE : "127.0.0.1:" + port;
+        world.name("127.0.0.1", List.of(World.ip("127.0.0.1")));
+        world.serve(kind == Kind.SERIAL ? DEVICE : new InetSocketAddress(World.ip("127.0.0.1"), port), this);
+        world.add(this);
+    }
+
+    static long numberOf(Reception heard) {
+        return ByteBuffer.wrap(heard.bytes()).getInt(heard.offset() + 1);
+    }
+
+    static int runOf(Reception heard) {
+        return ByteBuffer.wrap(heard.bytes()).getShort(heard.offset() + 5);
+    }
+
+    static long timeOf(Reception heard) {
+        return ByteBuffer.wrap(heard.bytes()).getLong(heard.offset() + 6) << 8 >>> 8;
+    }
+
+    @Override
+    public void dialled(Pipe dialled) {
+        if (!plugged) {
+            dialled.breakWith(
+                    kind == Kind.SERIAL
+                            ? new IOException("no such device")
+                            : new ConnectException("Connection refused"));
+            return;
+        }
+        settle();
+        unread.clear();
+        pipe = dialled;
+        pipe.accept(1 << 18, 1 << 12);
+        connections++;
+        run++;
+    }
+
+    int tunedBaud() {
+        return pipe.speed.baud();
+    }
+
+    long bytesRead() {
+        return pipe.bytesRead;
+    }
+
+    void unplug() {
+        plugged = false;
+        if (pipe != null) {
+            pipe.breakWith(new IOException("Connection reset"));
+        }
+    }
+
+    /** Hangs up in the middle of a frame, and comes back with its counter near zero. */
+    void restart() {
+        if (pipe != null && !pipe.isOver()) {
+            send(kind == Kind.UAT ? new byte[] {'-', '0'} : new byte[] {0x1a, '3', 1, 2, 3});
+            pipe.end();
+        }
+        setCounter(1000);
+    }
+
+    void setCounter(long counter) {
+        counterBase = counter - world.now() * 12_000;
+    }
+
+    /** For a test that writes its own stream. */
+    void send(byte[] bytes) {
+        pipe.offer(ByteBuffer.wrap(bytes), bytes.length);
+    }
+
+    @Override
+    public long act(long now) {
+        settle();
+        if (now >= dueAt) {
+            dueAt = now + everyMillis;
+            if (pipe != null && !pipe.isOver() && !silent && pipe.room() > frames.capacity()) {
+                emit(now);
+            }
+        }
+        return dueAt;
+    }
+
+    private void settle() {
+        while (!unread.isEmpty() && unread.peek() <= pipe.bytesRead) {
+            unread.remove();
+            taken++;
+            takenAt = world.now();
+        }
+        if (pipe != null) {
+            pipe.take(written, Integer.MAX_VALUE);
+            written.position(written.hasRemaining() ? written.position() : 0);
+        }
+    }
+
+    private void emit(long now) {
+        frames.clear();
+        if (kind == Kind.SERIAL && pipe.speed.baud() != baud) {
+            frames.put(new byte[] {0, (byte) 0xf8, (byte) 0x80, 0x78});
+        } else if (burst == 0 && kind != Kind.UAT) {
+            BeastEncoder.heartbeat(frames);
+        } else {
+            for (int i = 0; i < burst; i++) {
+                invent(now, i);
+                unread.add(pipe.bytesOffered + frames.position());
+            }
+        }
+        pipe.offer(frames.flip(), Integer.MAX_VALUE);
+    }
+
+    private void invent(long now, int index) {
+        long counter = (counterBase + now * 12_000 + index) & Reception.COUNTER_MASK;
+        run += lastCounter - counter > 12_000_000 ? 1 : 0;
+        lastCounter = counter;
+        ByteBuffer.wrap(data)
+                .putLong(6, now)
+                .put(0, (byte) 0x8d)
+                .putInt(1, (int) ++number)
+                .putShort(5, (short) run);
+        if (kind == Kind.UAT) {
+            heard.set(Reception.UAT_DOWNLINK, now * 1000, 255, data, 0, 18);
+            frames.put(UatLine.write(heard, now).getBytes(US_ASCII));
+        } else {
+            heard.set(Reception.MODE_S_LONG, counter, 0x1a, data, 0, 14);
+            BeastEncoder.reception(heard, frames);
+        }
+    }
+}

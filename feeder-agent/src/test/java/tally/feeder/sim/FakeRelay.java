@@ -1,0 +1,201 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import tally.feeder.wire.Channel;
+import tally.feeder.wire.Endpoint;
+import tally.feeder.wire.Identity;
+import tally.feeder.wire.RelayAddress;
+import tally.feeder.wire.WireRecord;
+
+/** A relay that checks all that it is sent, and misbehaves on request. */
+final class FakeRelay implements World.Actor, World.Service {
+    enum Mood {
+        HEALTHY,
+        /** Refuses connections. */
+        DOWN,
+        /** Nothing passes in either direction. */
+        BLACK_HOLE,
+        /** Talks, and does not read. */
+        STALLED,
+        /** A byte a second, each way. */
+        TRICKLING,
+        /** Takes a few bytes of each write. */
+        PARTIAL_WRITES,
+        /** Resets the connection after a random number of bytes, so in every state. */
+        RESETTING,
+        WRONG_KEY,
+        FLOODING,
+        /** Answers with random bytes. */
+        BABBLING,
+        /** Reads and forgets. */
+        DEAF
+    }
+
+    private final World world;
+    private final Identity identity;
+    private final List<Visit> visits = new ArrayList<>();
+
+    final String name;
+    final InetAddress ip;
+    final RelayAddress address;
+    final Audit audit;
+    final List<Long> dialledAt = new ArrayList<>();
+    Mood mood = Mood.HEALTHY;
+    List<WireRecord> greeting = usualGreeting();
+    int window = 128 * 1024;
+    int sessions;
+    int heartbeats;
+
+    FakeRelay(World world, String name, String literal, Audit audit) {
+        this.world = world;
+        this.name = name;
+        this.audit = audit;
+        identity = new Identity(world.random(32));
+        ip = World.ip(literal);
+        address = new RelayAddress(new Endpoint(name, 10900), identity.publicKey());
+        world.name(name, List.of(ip));
+        world.serve(new InetSocketAddress(ip, 10900), this);
+        world.add(this);
+    }
+
+    static List<WireRecord> usualGreeting() {
+        return List.of(new WireRecord.Welcome(1), new WireRecord.RateLimit(260_800, 194_239));
+    }
+
+    void become(Mood next) {
+        mood = next;
+        if (next == Mood.DOWN || next == Mood.WRONG_KEY || next == Mood.BABBLING) {
+            reset();
+        }
+    }
+
+    void reset() {
+        visits.forEach(visit -> visit.pipe.breakWith(new IOException("Connection reset")));
+    }
+
+    void say(WireRecord record) {
+        visits.stream().filter(visit -> visit.greeted).forEach(visit -> visit.say(record));
+    }
+
+    boolean isConnected() {
+        return visits.stream().anyMatch(visit -> visit.greeted && !visit.pipe.isOver());
+    }
+
+    @Override
+    public void dialled(Pipe pipe) {
+        dialledAt.add(world.now());
+        if (mood == Mood.DOWN) {
+            pipe.breakWith(new ConnectException("Connection refused"));
+        } else if (mood != Mood.BLACK_HOLE) {
+            pipe.accept(1 << 16, window);
+            visits.add(new Visit(pipe));
+        }
+    }
+
+    @Override
+    public long act(long now) {
+        long next = NEVER;
+        for (int i = visits.size() - 1; i >= 0; i--) {
+            if (visits.get(i).pipe.isOver()) {
+                visits.remove(i);
+            } else if (mood != Mood.BLACK_HOLE) {
+                next = Math.min(next, visits.get(i).act(now));
+            }
+        }
+        return next;
+    }
+
+    private final class Visit {
+        final Pipe pipe;
+        final Channel channel;
+        final Audit.PerSession session = audit.new PerSession();
+        long resetAfter = world.between(0, world.random.nextBoolean() ? 400 : 20_000);
+        long heartbeatAt = NEVER;
+        long trickleAt;
+        boolean greeted;
+
+        Visit(Pipe pipe) {
+            this.pipe = pipe;
+            Identity answering = mood == Mood.WRONG_KEY ? new Identity(world.random(32)) : identity;
+            channel = Channel.respond(List.of(answering), world.random(32));
+            if (mood == Mood.BABBLING) {
+                pipe.offer(ByteBuffer.wrap(world.random((int) world.between(1, 3000))), Integer.MAX_VALUE);
+            }
+        }
+
+        long act(long now) {
+            if (mood == Mood.TRICKLING && now < trickleAt) {
+                return trickleAt;
+            }
+            trickleAt = now + SECOND;
+            int most = mood == Mood.TRICKLING ? 1 : Integer.MAX_VALUE;
+            pipe.mostPerWrite = mood == Mood.PARTIAL_WRITES ? (int) world.between(20, 900) : Integer.MAX_VALUE;
+            try {
+                listen(most, now);
+            } catch (ProtocolException e) {
+                assertTrue(e.getMessage().contains("not ours"), "sound bytes: the feeder sent " + e.getMessage());
+                pipe.end();
+            }
+            if (now >= heartbeatAt) {
+                heartbeatAt = now + 30 * SECOND;
+                say(new WireRecord.Heartbeat());
+            }
+            if (mood == Mood.FLOODING && greeted && !channel.outgoing().hasRemaining()) {
+                say(new WireRecord.Batch(new byte[20_000]));
+            }
+            pipe.offer(channel.outgoing(), most);
+            if (pipe.outputEnded && !pipe.hasOutput()) {
+                pipe.end();
+            }
+            return mood == Mood.TRICKLING || mood == Mood.FLOODING ? trickleAt : heartbeatAt;
+        }
+
+        void say(WireRecord record) {
+            channel.send(record);
+            if (record instanceof WireRecord.RateLimit limit) {
+                session.limit(limit, !greeted);
+            }
+        }
+
+        private void listen(int most, long now) throws ProtocolException {
+            for (int turns = mood == Mood.TRICKLING ? 1 : 100;
+                    turns > 0 && pipe.hasOutput() && mood != Mood.STALLED;
+                    turns--) {
+                int count = pipe.take(channel.incoming(), most);
+                if (mood == Mood.RESETTING && (resetAfter -= count) < 0) {
+                    pipe.breakWith(new IOException("Connection reset"));
+                    return;
+                }
+                for (WireRecord record = channel.receive(); record != null; record = channel.receive()) {
+                    hear(record, now);
+                }
+            }
+        }
+
+        private void hear(WireRecord record, long now) throws ProtocolException {
+            if (!greeted) {
+                assertEquals(new WireRecord.Hello(1, 1, 1), record, "version 1 only");
+                greeting.forEach(this::say);
+                greeted = true;
+                sessions++;
+                heartbeatAt = now + 30 * SECOND;
+            } else if (record instanceof WireRecord.Heartbeat) {
+                heartbeats++;
+            } else if (mood != Mood.DEAF || record instanceof WireRecord.Info) {
+                session.hear(record, channel.peer());
+            }
+        }
+    }
+}

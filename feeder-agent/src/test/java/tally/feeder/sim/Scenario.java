@@ -1,0 +1,163 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.host.Millis.DAY;
+import static tally.feeder.host.Millis.HOUR;
+import static tally.feeder.host.Millis.MINUTE;
+import static tally.feeder.host.Millis.SECOND;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import tally.feeder.status.RelayReport;
+import tally.feeder.status.Report;
+import tally.feeder.status.Words;
+
+/**
+ * One life of the shipped feeder, decided wholly by a seed: faults, then calm, then SIGTERM. One relay, the witness, is
+ * never disturbed, so whatever it lacks is the feeder's doing.
+ */
+public final class Scenario {
+    /** The silence limit, the longest backoff with its jitter, and one attempt that has to wait for DNS. */
+    private static final long RECOVERY_MILLIS = 120 * SECOND + 450 * SECOND + 90 * SECOND;
+
+    private final Station station;
+    private final World world;
+    private final FakeRelay witness;
+    private final List<FakeReceiver> receivers = new ArrayList<>();
+    private final List<FakeRelay> traps;
+    private final Faults faults;
+    private final long faultsEndAt;
+    private long checkedAt;
+    private long mostBytes;
+    private Report last;
+
+    /** A long life has a nearly empty sky, or its signatures alone would take hours. */
+    Scenario(long seed, long faultyMillis) {
+        boolean lengthy = faultyMillis > HOUR;
+        station = new Station(seed, seed % 3 == 0 ? FakeReceiver.Kind.SERIAL : FakeReceiver.Kind.TCP);
+        world = station.world;
+        faultsEndAt = faultyMillis;
+        addReceivers(lengthy);
+        witness = station.addRelay("witness");
+        for (long i = world.between(1, seed % 16 == 0 ? 7 : 2); i > 0; i--) {
+            station.addRelay("named" + i).window = 1 << world.between(9, 17);
+        }
+        station.settings += "relays = " + Math.min(8, station.named.size() + world.between(0, 1)) + "\n";
+        List<FakeRelay> strangers =
+                List.of(station.addStranger("a"), station.addStranger("b", "2001:db8::b"), station.addStranger("c"));
+        traps = List.of(
+                station.addStranger("router", "192.168.0.1"),
+                station.addStranger("local", "127.0.0.9"),
+                station.addStranger("link", "169.254.0.9"));
+        faults = new Faults(
+                world,
+                station.named.subList(1, station.named.size()),
+                strangers,
+                receivers,
+                traps.stream().map(trap -> trap.address).toList());
+        scheduleFault(lengthy ? 4 * HOUR : 25 * SECOND, lengthy ? 2 * DAY : 3 * MINUTE);
+    }
+
+    /** Runs a simulated year. The argument, if any, is the seed. */
+    public static void main(String[] arguments) {
+        long seed = arguments.length > 0 ? Long.parseLong(arguments[0]) : new Random().nextLong(1_000_000);
+        System.out.println("seed " + seed);
+        System.out.println(new Scenario(seed, 365 * DAY).run());
+    }
+
+    /** Throws if an invariant breaks, and otherwise says what happened. */
+    String run() {
+        world.stop = this::isOver;
+        station.feeder().run();
+        world.await(world.now());
+        checkAccounts();
+        checkBounds();
+        return Words.duration(world.now()) + ", " + faults.count + " faults, " + witness.audit.batches + " batches, "
+                + witness.audit.receptions + " receptions, " + world.logLines + " log lines, at most " + world.mostLinks
+                + " links and " + Words.bytes(mostBytes) + " held: every invariant holds";
+    }
+
+    String log() {
+        return String.join("\n", world.log);
+    }
+
+    private void addReceivers(boolean lengthy) {
+        receivers.add(station.receiver);
+        if (world.random.nextInt(3) == 0) {
+            receivers.add(new FakeReceiver(world, FakeReceiver.Kind.UAT));
+            station.settings += "uat = " + receivers.get(1).address + "\n";
+        }
+        for (FakeReceiver receiver : receivers) {
+            receiver.burst = (int) world.between(3, 20);
+            receiver.everyMillis = lengthy ? world.between(20 * SECOND, 40 * SECOND) : world.between(300, 3000);
+        }
+        station.settings += world.random.nextInt(4) == 0 ? "ceiling = 1000\n" : "";
+    }
+
+    private void scheduleFault(long usualGap, long longest) {
+        world.after(world.between(0, 2 * usualGap), () -> {
+            if (world.now() < faultsEndAt) {
+                faults.inflict(longest);
+                scheduleFault(usualGap, longest);
+            }
+        });
+    }
+
+    private boolean isOver() {
+        long now = world.now();
+        if (now - checkedAt < 10 * SECOND) {
+            return false;
+        }
+        if (now / (6 * HOUR) != checkedAt / (6 * HOUR) || (now < HOUR && now / MINUTE != checkedAt / MINUTE)) {
+            mostBytes = Math.max(mostBytes, Footprint.of(station.feeder()));
+        }
+        checkedAt = now;
+        assertTrue(now - Math.max(world.watchdogAt, world.resumedAt) < 20 * SECOND, "the watchdog is fed");
+        long calmAt = Math.max(faultsEndAt, faults.calmAt);
+        if (now < calmAt) {
+            return false;
+        }
+        last = station.report();
+        boolean recovered = station.named.stream().allMatch(relay -> relay.audit.freshAt > calmAt)
+                && receivers.stream().allMatch(receiver -> receiver.takenAt > calmAt);
+        assertTrue(recovered || now - calmAt < RECOVERY_MILLIS, "delivery resumes within 11 minutes of the last fault");
+        return recovered;
+    }
+
+    private void checkAccounts() {
+        Report report = station.report();
+        Audit seen = witness.audit;
+        long taken = receivers.stream().mapToLong(receiver -> receiver.taken).sum();
+        assertEquals(taken, seen.receptions + seen.dropped, "each reception is batched once or counted");
+        assertEquals(report.dropped(), seen.dropped, "the batches and the status count the same drops");
+        assertEquals(report.batches(), seen.batches, "a bad relay costs a good one no batch");
+        assertTrue(seen.slowestMillis <= 1200, "a bad relay costs a good one no time: " + seen.slowestMillis + " ms");
+        for (RelayReport relay : last.relays().subList(0, station.named.size())) {
+            long unaccounted = last.batches() - relay.sentBatches() - relay.missedBatches();
+            assertTrue(unaccounted >= 0 && unaccounted <= 5, "each batch is sent or counted as missed: " + relay);
+        }
+        traps.forEach(trap -> assertFalse(world.dialled.contains(trap.ip), "a public relay's hint never leads inward"));
+    }
+
+    private void checkBounds() {
+        long now = world.now();
+        int relays = station.named.size();
+        assertEquals(List.of(), world.open, "every link is closed");
+        assertTrue(world.mostLinks <= 2 + 2 * (relays + 1), "bounded links: " + world.mostLinks);
+        assertTrue(mostBytes < 2 << 20, "bounded memory: " + mostBytes);
+        assertTrue(world.turns < 30 * now / SECOND, "bounded wake-ups: " + world.turns);
+        long journals = relays + 6;
+        assertTrue(world.logLines <= now / (5 * MINUTE) + journals * (12 + now / (20 * MINUTE)), "bounded log lines");
+        for (FakeRelay relay : station.named) {
+            // Nine tries take the backoff to its longest, and only a session of a minute brings it back.
+            long allowed = 9L * (1 + Math.min(faults.count, now / MINUTE)) + now / (300 * SECOND);
+            assertTrue(world.lookups.get(relay.name) <= allowed, "bounded dials: " + world.lookups);
+        }
+        for (int i = 1; i < world.savedAt.size(); i++) {
+            assertTrue(world.savedAt.get(i) - world.savedAt.get(i - 1) >= HOUR, "hints are written at most hourly");
+        }
+    }
+}

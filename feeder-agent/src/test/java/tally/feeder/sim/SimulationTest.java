@@ -1,0 +1,53 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.host.Millis.MINUTE;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+/** {@code -Dseed=N} runs one seed alone and prints its log; {@code -Dseeds=N} runs that many. */
+class SimulationTest {
+    private static final Long ONLY = Long.getLong("seed");
+
+    @Test
+    void everyInvariantHoldsUnderRandomFaults() {
+        LongStream seeds = ONLY != null ? LongStream.of(ONLY) : LongStream.range(0, Long.getLong("seeds", 240));
+
+        List<String> failures = seeds.parallel()
+                .mapToObj(SimulationTest::failureOf)
+                .filter(Objects::nonNull)
+                .toList();
+
+        assertTrue(failures.isEmpty(), failures.size() + " seeds fail:\n" + String.join("\n", failures));
+    }
+
+    @Test
+    void oneSeedAlwaysTellsTheSameStory() {
+        Scenario first = new Scenario(7, 12 * MINUTE);
+        Scenario second = new Scenario(7, 12 * MINUTE);
+
+        assertEquals(first.run(), second.run());
+        assertEquals(first.log(), second.log());
+    }
+
+    private static String failureOf(long seed) {
+        Scenario scenario = new Scenario(seed, 12 * MINUTE);
+        try {
+            scenario.run();
+            return null;
+        } catch (AssertionError | RuntimeException e) {
+            if (ONLY != null) {
+                e.printStackTrace(System.out);
+            }
+            return "seed " + seed + ": " + e;
+        } finally {
+            if (ONLY != null) {
+                System.out.println(scenario.log());
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+package tally.feeder.sim;
+
+import static tally.feeder.host.Millis.NEVER;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import tally.feeder.feed.Feeder;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.Setting;
+import tally.feeder.settings.SettingsFile;
+import tally.feeder.status.RelayReport;
+import tally.feeder.status.Report;
+import tally.feeder.status.SourceReport;
+import tally.feeder.wire.Identity;
+
+/** The shipped feeder in a simulated world, with the receivers and relays around it. */
+final class Station {
+    final World world;
+    final FakeReceiver receiver;
+    final List<FakeRelay> named = new ArrayList<>();
+
+    /** Lines of a settings file, beside the source and the relays. */
+    String settings = "";
+
+    private final TreeMap<Long, Audit.Known> known = new TreeMap<>();
+    private final Identity identity;
+    private Feeder feeder;
+    private int hosts;
+
+    Station(long seed, FakeReceiver.Kind kind) {
+        world = new World(seed);
+        identity = new Identity(world.random(32));
+        receiver = new FakeReceiver(world, kind);
+        settings = (kind == FakeReceiver.Kind.UAT ? "source = off\nuat = " : "source = ") + receiver.address + "\n";
+    }
+
+    Station() {
+        this(1, FakeReceiver.Kind.TCP);
+    }
+
+    FakeRelay addRelay(String name) {
+        named.add(addStranger(name));
+        return named.get(named.size() - 1);
+    }
+
+    /** A relay that the owner has not named. */
+    FakeRelay addStranger(String name) {
+        return addStranger(name, "198.51.100." + ++hosts);
+    }
+
+    FakeRelay addStranger(String name, String literal) {
+        return new FakeRelay(world, name, literal, new Audit(world, known));
+    }
+
+    Feeder feeder() {
+        if (feeder == null) {
+            String text = settings
+                    + named.stream()
+                            .map(relay -> "relay = " + relay.address + "\n")
+                            .collect(Collectors.joining());
+            try {
+                Entries entries = SettingsFile.read("test", text, Setting.ofFeeder());
+                feeder = new Feeder(
+                        world, FeederSettings.read(entries, "test", (lat, lon) -> 0), identity, world.savedText, null);
+            } catch (BadSetting e) {
+                throw new IllegalArgumentException(e);
+            }
+        }
+        return feeder;
+    }
+
+    void runFor(long millis) {
+        long end = world.now() + millis;
+        while (world.now() < end) {
+            world.await(Math.min(end, feeder().poll(world.now())));
+        }
+        feeder().poll(world.now());
+    }
+
+    void stop() {
+        feeder().stop(() -> NEVER);
+        world.await(world.now());
+    }
+
+    /** The same key and disk under a new process. Only for a test that looks at no batch afterwards. */
+    void restart() {
+        receiver.burst = 0;
+        stop();
+        feeder = null;
+    }
+
+    Report report() {
+        return feeder().report();
+    }
+
+    SourceReport source() {
+        return report().sources().get(0);
+    }
+
+    RelayReport reportOn(FakeRelay relay) {
+        return report().relays().stream()
+                .filter(each -> each.address().key().equals(relay.address.key()))
+                .findFirst()
+                .orElse(null);
+    }
+}
