@@ -4,9 +4,21 @@ import com.goterl.lazysodium.SodiumJava;
 
 /** The system's libsodium, loaded at first use. */
 final class Libsodium {
-    static final SodiumJava CALLS = new SodiumJava();
+    static final SodiumJava CALLS = load();
 
     private Libsodium() {}
+
+    /**
+     * The package depends on this soname. The library's own search lists folders and, if it finds nothing, unpacks a
+     * bundled copy into the temporary folder, which will do only for a checkout.
+     */
+    private static SodiumJava load() {
+        try {
+            return new SodiumJava("libsodium.so.23");
+        } catch (UnsatisfiedLinkError notInstalled) {
+            return new SodiumJava();
+        }
+    }
 
     /** For calls that cannot fail on arguments of the right size. */
     static void require(int result) {
