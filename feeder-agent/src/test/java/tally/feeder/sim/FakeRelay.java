@@ -122,9 +122,11 @@ final class FakeRelay implements World.Actor, World.Service {
         final Channel channel;
         final Audit.PerSession session = audit.new PerSession();
         long resetAfter = world.between(0, world.random.nextBoolean() ? 400 : 20_000);
+        final long beganAt = world.now();
         long heartbeatAt = NEVER;
         long trickleAt;
         boolean greeted;
+        boolean welcomed;
 
         Visit(Pipe pipe) {
             this.pipe = pipe;
@@ -136,6 +138,7 @@ final class FakeRelay implements World.Actor, World.Service {
         }
 
         long act(long now) {
+            assertTrue(welcomed || now - Math.max(beganAt, world.resumedAt) <= 16 * SECOND, "an opening gets 15 s");
             if (mood == Mood.TRICKLING && now < trickleAt) {
                 return trickleAt;
             }
@@ -164,6 +167,7 @@ final class FakeRelay implements World.Actor, World.Service {
 
         void say(WireRecord record) {
             channel.send(record);
+            welcomed |= record instanceof WireRecord.Welcome;
             if (record instanceof WireRecord.RateLimit limit) {
                 session.limit(limit, !greeted);
             }

@@ -124,7 +124,8 @@ final class Faults {
                 world.after(millis, () -> receiver.silent = false);
             }
             case 2 -> receiver.restart();
-            case 3 -> receiver.setCounter(Reception.COUNTER_MASK - 12_000 * world.between(0, 20_000));
+            // Off the millisecond, so that no counter is exactly 0 or all ones, which mean something else.
+            case 3 -> receiver.setCounter(Reception.COUNTER_MASK - 5000 - 12_000 * world.between(0, 20_000));
             default -> receiver.setCounter(1000);
         }
     }

@@ -94,7 +94,10 @@ public final class Scenario {
             receiver.burst = (int) world.between(3, 20);
             receiver.everyMillis = lengthy ? world.between(20 * SECOND, 40 * SECOND) : world.between(300, 3000);
         }
-        station.settings += world.random.nextInt(4) == 0 ? "ceiling = 1000\n" : "";
+        if (world.random.nextInt(4) == 0) {
+            station.settings += "ceiling = 1000\n";
+            station.receiver.burst = 120;
+        }
     }
 
     private void scheduleFault(long usualGap, long longest) {
