@@ -3,6 +3,7 @@ package tally.feeder.link;
 import static tally.feeder.host.Millis.SECOND;
 
 import java.io.IOException;
+import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketTimeoutException;
@@ -182,10 +183,9 @@ public final class Dialer {
     }
 
     private String explain(IOException e) {
-        String message = String.valueOf(e.getMessage());
-        return message.equals("Connection refused")
+        return e instanceof ConnectException
                 ? "connection refused: nothing listens on port " + endpoint.port() + " there"
-                : message;
+                : String.valueOf(e.getMessage());
     }
 
     private void noteFirst(IOException why) {
