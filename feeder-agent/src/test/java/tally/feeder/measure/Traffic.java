@@ -1,6 +1,7 @@
 package tally.feeder.measure;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static tally.feeder.host.Millis.MINUTE;
 
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
@@ -25,6 +26,7 @@ public final class Traffic {
     private final int[] aircraft;
     private final Reception heard = new Reception();
     private final byte[] data = new byte[432];
+    private long heartbeatAt;
 
     public Traffic(Form form, long seed) {
         this.form = form;
@@ -38,6 +40,10 @@ public final class Traffic {
     }
 
     public void write(int count, long nowMillis, ByteBuffer out) {
+        if (count == 0 && form == Form.BEAST && nowMillis >= heartbeatAt) {
+            heartbeatAt = nowMillis + MINUTE;
+            BeastEncoder.heartbeat(out);
+        }
         for (int i = 0; i < count; i++) {
             if (form == Form.UAT) {
                 random.nextBytes(data);
