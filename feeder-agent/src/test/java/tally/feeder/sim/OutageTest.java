@@ -172,6 +172,17 @@ class OutageTest {
     }
 
     @Test
+    void aNameThatIsNotFoundIsSaidSoAndLookedUpAgain() {
+        world.name("north", List.of());
+        station.runFor(5 * SECOND);
+        assertTrue(station.reportOn(relay).lastError().startsWith("name not found"));
+        world.name("north", List.of(relay.ip));
+        station.runFor(7 * SECOND);
+
+        assertTrue(relay.isConnected());
+    }
+
+    @Test
     void aRelayThatMovesIsFollowed() {
         station.runFor(MINUTE);
         relay.become(Mood.DOWN);
