@@ -58,6 +58,19 @@
           </configuration>
         </plugin>
         <plugin>
+          <groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId><version>3.6.2</version>
+          <executions>
+            <execution>
+              <!-- A jar records its files' modes, which would make it depend on the builder's umask. -->
+              <id>same-modes</id><phase>prepare-package</phase><goals><goal>exec</goal></goals>
+              <configuration>
+                <executable>chmod</executable>
+                <commandlineArgs>-R u=rwX,go=rX target/classes</commandlineArgs>
+              </configuration>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
           <artifactId>maven-surefire-plugin</artifactId><version>3.5.4</version>
           <configuration>
             <!-- Without the launcher, the libraries unpack their native parts: keep that inside target/. -->

@@ -34,6 +34,7 @@
       <resource><directory>src/main/resources</directory><filtering>true</filtering></resource>
     </resources>
     <plugins>
+      <plugin><groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId></plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>

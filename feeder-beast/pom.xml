@@ -6,4 +6,10 @@
 
   <artifactId>feeder-beast</artifactId>
   <description>Receiver bytes to receptions. Needs the JDK alone.</description>
+
+  <build>
+    <plugins>
+      <plugin><groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId></plugin>
+    </plugins>
+  </build>
 </project>

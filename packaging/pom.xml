@@ -42,8 +42,9 @@
         </executions>
       </plugin>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId><version>3.6.2</version>
+        <groupId>org.codehaus.mojo</groupId><artifactId>exec-maven-plugin</artifactId>
         <executions>
+          <execution><id>same-modes</id><phase>none</phase></execution>
           <execution>
             <phase>package</phase><goals><goal>exec</goal></goals>
             <configuration>
