@@ -53,7 +53,8 @@ public final class Soak {
                     + tap.receptions + " receptions, " + lost + " lost");
             assertEquals(0, lost, "receptions lost");
             assertEquals(first.descriptors(), last.descriptors(), "descriptors");
-            assertEquals(first.threads(), last.threads(), "threads");
+            // The JVM and JNA retire idle threads of their own, so fewer is fine.
+            assertTrue(last.threads() <= Math.min(first.threads(), warm.threads()), "no thread is left over");
             assertTrue(last.rssMib() - warm.rssMib() < 1, "RSS grows under 1 MiB");
         }
     }
