@@ -13,22 +13,22 @@ import java.util.Deque;
  * never touches the memory that a busy one needs.
  */
 public final class Backlog {
-    public static final long KEEP_MILLIS = 30 * SECOND;
+    public static final long MAX_AGE_MILLIS = 30 * SECOND;
     public static final int CAPACITY_BYTES = 4 << 20;
 
     private static final int PAGE_BYTES = 16 << 10;
     private static final int PAGES = CAPACITY_BYTES / PAGE_BYTES;
 
     /** Above one a second, plus the 64 full batches that fit, plus every change of epoch. */
-    private static final int MOST_BATCHES = 255;
+    private static final int MAX_BATCHES = 255;
 
     private final byte[][] pages = new byte[PAGES][];
     private final Deque<byte[]> spare = new ArrayDeque<>(PAGES);
 
     // By sequence, with one more entry for the batch that is still to come.
-    private final long[] startsAt = new long[MOST_BATCHES + 1];
-    private final long[] receptionsBefore = new long[MOST_BATCHES + 1];
-    private final long[] sealedAt = new long[MOST_BATCHES + 1];
+    private final long[] startsAt = new long[MAX_BATCHES + 1];
+    private final long[] receptionsBefore = new long[MAX_BATCHES + 1];
+    private final long[] sealedAt = new long[MAX_BATCHES + 1];
 
     private long oldest;
     private long next;
@@ -67,7 +67,7 @@ public final class Backlog {
     }
 
     public void expire(long now) {
-        while (oldest < next && now - sealedAt(oldest) >= KEEP_MILLIS) {
+        while (oldest < next && now - sealedAt(oldest) >= MAX_AGE_MILLIS) {
             evict();
         }
     }
@@ -75,7 +75,7 @@ public final class Backlog {
     void append(ByteBuffer batch, int receptions, long now) {
         long at = startsAt[slot(next)];
         long end = at + batch.remaining();
-        while (next - oldest == MOST_BATCHES || end - firstPageStart() > CAPACITY_BYTES) {
+        while (next - oldest == MAX_BATCHES || end - firstPageStart() > CAPACITY_BYTES) {
             evict();
         }
         while (batch.hasRemaining()) {
@@ -110,6 +110,6 @@ public final class Backlog {
     }
 
     private static int slot(long sequence) {
-        return (int) (sequence % (MOST_BATCHES + 1));
+        return (int) (sequence % (MAX_BATCHES + 1));
     }
 }

@@ -7,19 +7,19 @@ import static tally.feeder.host.Millis.SECOND;
 import java.nio.ByteBuffer;
 import tally.feeder.beast.Reception;
 import tally.feeder.host.Host;
-import tally.feeder.link.TokenBucket;
-import tally.feeder.status.Journal;
-import tally.feeder.status.Words;
+import tally.feeder.net.TokenBucket;
+import tally.feeder.status.Format;
+import tally.feeder.status.RateLimitedLog;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 
 /** Passes receptions under the owner's ceiling, and seals them into the backlog once a second or when full. */
-public final class Sealer implements Outlet {
+public final class Sealer implements ReceptionConsumer {
     private final Host host;
     private final BatchWriter writer;
     private final Backlog backlog;
     private final TokenBucket ceiling;
-    private final Journal journal;
+    private final RateLimitedLog log;
     private final long ceilingPerSecond;
     private long dueAt;
     private int epoch;
@@ -34,7 +34,7 @@ public final class Sealer implements Outlet {
         writer = new BatchWriter(
                 identity, ByteBuffer.wrap(host.random(Long.BYTES)).getLong());
         ceiling = new TokenBucket(ceilingPerSecond, 2 * ceilingPerSecond, host.now());
-        journal = new Journal(host);
+        log = new RateLimitedLog(host);
         dueAt = host.now() + SECOND;
     }
 
@@ -78,8 +78,8 @@ public final class Sealer implements Outlet {
         backlog.append(writer.seal(epoch, Math.max(0, host.wallMillis()), droppedSinceSeal), count, now);
         if (droppedSinceSeal > 0) {
             if (!isDropping(now)) {
-                journal.trouble(
-                        "more is heard than the ceiling of " + Words.count(ceilingPerSecond) + " bytes a second",
+                log.trouble(
+                        "more is heard than the ceiling of " + Format.count(ceilingPerSecond) + " bytes a second",
                         "The rest is dropped and counted; raise ceiling to send it.");
             }
             dropped += droppedSinceSeal;

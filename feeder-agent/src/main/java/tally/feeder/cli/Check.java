@@ -19,12 +19,12 @@ import org.json.JSONObject;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.LinuxHost;
-import tally.feeder.relay.Probe;
+import tally.feeder.relay.RelayProbe;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SourceSetting;
+import tally.feeder.status.Format;
 import tally.feeder.status.SourceReport;
-import tally.feeder.status.Words;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.RelayAddress;
@@ -32,7 +32,7 @@ import tally.feeder.wire.RelayAddress;
 /** The {@code check} command: tries each step that the feeder would take, and names the fix for each that fails. */
 final class Check {
     /** Long enough for a source to be called silent, or for a connection to time out. */
-    private static final long SOURCE_PATIENCE_MILLIS = 11 * SECOND;
+    private static final long SOURCE_TIMEOUT_MILLIS = 11 * SECOND;
 
     private static final String SERVICE_USER = "tally-feeder";
 
@@ -105,7 +105,7 @@ final class Check {
                 free.add(source);
             }
         }
-        for (SourceReport report : Trial.of(host, free, SOURCE_PATIENCE_MILLIS)) {
+        for (SourceReport report : SourceProbe.of(host, free, SOURCE_TIMEOUT_MILLIS)) {
             String problem =
                     report.state().isHealthy() ? null : Objects.toString(report.problem(), "no answer in time");
             String heard = report.format() == null ? "connected; no aircraft just now" : "receiving " + report.format();
@@ -125,8 +125,9 @@ final class Check {
 
     private void checkRelays(Identity identity) {
         List<RelayAddress> relays = settings.relays().named();
-        List<Probe> probes =
-                relays.stream().map(relay -> new Probe(host, identity, relay)).toList();
+        List<RelayProbe> probes = relays.stream()
+                .map(relay -> new RelayProbe(host, identity, relay))
+                .toList();
         long deadline = host.now();
         while (deadline != NEVER) {
             host.await(deadline);
@@ -156,7 +157,7 @@ final class Check {
 
     private void say(String step, @Nullable String problem, String otherwise) {
         passed &= problem == null;
-        out.println(Words.printable(
+        out.println(Format.printable(
                 (problem == null ? "ok    " : "FAIL  ") + step + ": " + (problem == null ? otherwise : problem)));
     }
 }

@@ -12,16 +12,16 @@ import java.util.HexFormat;
 import java.util.List;
 import org.apache.commons.cli.ParseException;
 import org.json.JSONObject;
-import tally.feeder.feed.Feeder;
+import tally.feeder.daemon.Feeder;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Sink;
+import tally.feeder.status.Format;
 import tally.feeder.status.ReportJson;
 import tally.feeder.status.ReportText;
-import tally.feeder.status.Words;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.VerifiedBatch;
 import tally.feeder.wire.Wire;
@@ -77,7 +77,9 @@ final class Demo {
         for (long now = host.now(); now < endsAt && !host.stopRequested(); now = host.now()) {
             long deadline = Math.min(receiver.poll(now), Math.min(feeder.poll(now), sink.poll(now)));
             // The time counts from the handshake, which a slow board needs a while for.
-            if (endsAt == NEVER && millis != NEVER && (feeder.report().isFeeding() || now > Wire.OPENING_MILLIS)) {
+            if (endsAt == NEVER
+                    && millis != NEVER
+                    && (feeder.report().isFeeding() || now > Wire.OPENING_TIMEOUT_MILLIS)) {
                 endsAt = host.now() + millis;
             }
             host.await(Math.min(deadline, endsAt));
@@ -90,14 +92,14 @@ final class Demo {
         SimulatedReceiver.Checksum sent = receiver.sent();
         boolean whole = sent.count > 0 && sent.count == verified.count && sent.sum == verified.sum;
         out.print("\nWhat tally-feeder status would have shown:\n\n" + status + "\n");
-        out.println(Words.count(sent.count) + " receptions sent, " + Words.count(verified.count) + " verified"
+        out.println(Format.count(sent.count) + " receptions sent, " + Format.count(verified.count) + " verified"
                 + (whole ? ", unchanged and in order." : ": they DIFFER."));
         return whole ? Exit.OK : Exit.FAILED;
     }
 
     private void show(VerifiedBatch batch) {
         batch.forEach(verified::add);
-        out.println("verified batch " + batch.sequence() + ": " + Words.count(batch.count())
+        out.println("verified batch " + batch.sequence() + ": " + Format.count(batch.count())
                 + " receptions, signature and chain good, hash "
                 + HexFormat.of().formatHex(batch.hash(), 0, 6));
     }

@@ -16,7 +16,7 @@ import tally.feeder.settings.Entry;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
-import tally.feeder.status.Words;
+import tally.feeder.status.Format;
 
 /** Questions and answers at a terminal. */
 final class Dialogue {
@@ -33,7 +33,7 @@ final class Dialogue {
     }
 
     void say(String line) {
-        out.println(Words.printable(line));
+        out.println(Format.printable(line));
     }
 
     /** Asks until the answer is a valid value. An empty one takes the offer, and null means there was neither. */
@@ -72,7 +72,7 @@ final class Dialogue {
     }
 
     private String answer(String prompt) throws IOException {
-        out.print(Words.printable(prompt) + ": ");
+        out.print(Format.printable(prompt) + ": ");
         out.flush();
         String line = in.readLine();
         if (line == null) {

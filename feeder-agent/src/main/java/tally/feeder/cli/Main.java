@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.commons.cli.ParseException;
-import tally.feeder.feed.Version;
+import tally.feeder.daemon.Version;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.Log;
 import tally.feeder.host.Natives;
@@ -16,7 +16,7 @@ import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SinkSettings;
-import tally.feeder.status.Words;
+import tally.feeder.status.Format;
 
 /** Picks the command, and turns what goes wrong into one line and an exit code. */
 public final class Main {
@@ -32,13 +32,13 @@ public final class Main {
         try {
             return dispatch(List.of(arguments), in, out);
         } catch (ParseException | InvalidPathException e) {
-            errors.accept(Words.printable(e.getMessage() + "; see tally-feeder --help"));
+            errors.accept(Format.printable(e.getMessage() + "; see tally-feeder --help"));
             return Exit.USAGE;
         } catch (BadSetting e) {
-            errors.accept(Words.printable(String.valueOf(e.getMessage())));
+            errors.accept(Format.printable(String.valueOf(e.getMessage())));
             return Exit.SETTINGS;
         } catch (IOException e) {
-            errors.accept(Words.printable(String.valueOf(e.getMessage())));
+            errors.accept(Format.printable(String.valueOf(e.getMessage())));
             return Exit.FAILED;
         }
     }

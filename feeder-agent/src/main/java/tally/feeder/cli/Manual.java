@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import tally.feeder.feed.Version;
+import tally.feeder.daemon.Version;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.Setting;

@@ -6,7 +6,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
-import tally.feeder.feed.Feeder;
+import tally.feeder.daemon.Feeder;
 import tally.feeder.host.Host;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
@@ -15,7 +15,7 @@ import tally.feeder.host.LocalSocket;
 import tally.feeder.host.TextFiles;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
-import tally.feeder.status.Words;
+import tally.feeder.status.Format;
 import tally.feeder.wire.Identity;
 
 /** The {@code run} command: gathers what the feeder needs from the disk, and runs it until it is told to stop. */
@@ -26,11 +26,11 @@ final class Run {
         Identity identity = KeyFile.loadOrCreate(settings.state());
         LinuxHost host = new LinuxHost();
         Lifetime.stopOnSignal(host);
-        Listener askers = statusSocket(
+        Listener clients = statusSocket(
                 host, LocalSocket.ofService().orElse(settings.state().resolve(LocalSocket.NAME)));
-        new Feeder(host, settings, identity, savedHints(host, settings.hintsFile()), askers).run();
-        if (askers != null) {
-            askers.close();
+        new Feeder(host, settings, identity, savedHints(host, settings.hintsFile()), clients).run();
+        if (clients != null) {
+            clients.close();
         }
         return Exit.OK;
     }
@@ -41,7 +41,7 @@ final class Run {
         } catch (IOException e) {
             host.log(
                     Level.WARN,
-                    Words.printable("cannot listen on " + socket + ": " + TextFiles.explain(e)
+                    Format.printable("cannot listen on " + socket + ": " + TextFiles.explain(e)
                             + ". Feeding goes on, but status will not find it."));
             return null;
         }
@@ -53,7 +53,8 @@ final class Run {
         } catch (IOException e) {
             host.log(
                     Level.WARN,
-                    Words.printable("cannot read " + file + ": " + TextFiles.explain(e) + ". Starting without hints."));
+                    Format.printable(
+                            "cannot read " + file + ": " + TextFiles.explain(e) + ". Starting without hints."));
             return "";
         }
     }

@@ -10,7 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.event.Level;
-import tally.feeder.feed.Version;
+import tally.feeder.daemon.Version;
 import tally.feeder.host.Host;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
@@ -19,7 +19,7 @@ import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Outputs;
 import tally.feeder.sink.Sink;
-import tally.feeder.status.Words;
+import tally.feeder.status.Format;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 
@@ -52,14 +52,14 @@ final class RunSink {
                                 ? "; it also answers under its old key "
                                         + identities.get(1).publicKey()
                                 : ""));
-        host.tellSupervisor("READY=1");
+        host.notifySystemd("READY=1");
         long watchdogAt = host.now();
         while (!host.stopRequested()) {
             long now = host.now();
             if (now >= watchdogAt) {
                 watchdogAt = now + WATCHDOG_MILLIS;
-                host.tellSupervisor(
-                        "WATCHDOG=1\nSTATUS=" + Words.count(sink.ledger().receptions()) + " receptions verified");
+                host.notifySystemd(
+                        "WATCHDOG=1\nSTATUS=" + Format.count(sink.chains().receptions()) + " receptions verified");
             }
             host.await(Math.min(watchdogAt, Math.min(outputs.poll(now), sink.poll(now))));
         }

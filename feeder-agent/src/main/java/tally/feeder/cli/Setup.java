@@ -27,7 +27,7 @@ final class Setup {
     private final Invocation call;
     private final Dialogue owner;
     private final Path root;
-    private final Survey survey;
+    private final Autodetect autodetect;
     private Entries entries = Entries.NONE;
 
     /** {@code root} is where /etc, /dev and /run are looked for. */
@@ -35,7 +35,7 @@ final class Setup {
         this.call = call;
         this.owner = owner;
         this.root = root;
-        survey = new Survey(root);
+        autodetect = new Autodetect(root);
     }
 
     int run() throws BadSetting, IOException {
@@ -92,11 +92,11 @@ final class Setup {
         if (entries.has(Setting.SOURCE)) {
             return;
         }
-        Optional<String> source = survey.decoder(false, 30005, 30002);
-        Optional<String> uat = entries.has(Setting.UAT) ? Optional.empty() : survey.decoder(true, 30978);
+        Optional<String> source = autodetect.decoder(false, 30005, 30002);
+        Optional<String> uat = entries.has(Setting.UAT) ? Optional.empty() : autodetect.decoder(true, 30978);
         source.ifPresent(address -> owner.say("Found a decoder at " + address + "."));
         uat.ifPresent(address -> owner.say("Found dump978 at " + address + "."));
-        List<String> devices = survey.serialDevices();
+        List<String> devices = autodetect.serialDevices();
         devices.forEach(device -> owner.say("Found the serial device " + device + "."));
         // Without the owner's yes, a device that may be a GPS or a modem is not sent a receiver's start commands.
         if (source.isEmpty() && asking && devices.size() == 1) {
@@ -145,7 +145,7 @@ final class Setup {
             entries = entries.without(PLACE);
             return;
         }
-        Optional<Survey.Found> found = entries.has(Setting.LAT) ? Optional.empty() : survey.place();
+        Optional<Autodetect.Found> found = entries.has(Setting.LAT) ? Optional.empty() : autodetect.place();
         found.ifPresent(place -> owner.say("Found a place in " + place.file() + "."));
         boolean aboveSea = !entries.has(Setting.ALT) && Files.exists(GeoidGrid.EGM96);
         Setting height = aboveSea ? Setting.ALT_MSL : Setting.ALT;
@@ -155,9 +155,13 @@ final class Setup {
         }
         set(List.of(
                 owner.insist(
-                        "Latitude", Setting.LAT, found.map(Survey.Found::lat).orElse(current(Setting.LAT))),
+                        "Latitude",
+                        Setting.LAT,
+                        found.map(Autodetect.Found::lat).orElse(current(Setting.LAT))),
                 owner.insist(
-                        "Longitude", Setting.LON, found.map(Survey.Found::lon).orElse(current(Setting.LON))),
+                        "Longitude",
+                        Setting.LON,
+                        found.map(Autodetect.Found::lon).orElse(current(Setting.LON))),
                 owner.insist(
                         "Antenna height above " + (aboveSea ? "sea level" : "the WGS84 ellipsoid") + " (34 m, 112 ft)",
                         height,

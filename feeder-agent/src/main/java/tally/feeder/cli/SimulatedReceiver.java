@@ -24,7 +24,7 @@ final class SimulatedReceiver {
     private final Reception heard = new Reception();
     private final byte[] data = new byte[14];
     private final ByteBuffer frames =
-            ByteBuffer.allocate(PER_STEP * BeastEncoder.LONGEST_FRAME).flip();
+            ByteBuffer.allocate(PER_STEP * BeastEncoder.MAX_FRAME_BYTES).flip();
     private @Nullable Link reader;
     private long dueAt;
 

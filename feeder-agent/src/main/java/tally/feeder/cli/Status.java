@@ -20,7 +20,7 @@ import tally.feeder.status.ReportText;
 /** The {@code status} command. It asks the running loop itself, so there is no stored answer that could go stale. */
 final class Status {
     private static final Path SERVICE_SOCKET = Path.of("/run/tally-feeder", LocalSocket.NAME);
-    private static final long PATIENCE_MILLIS = 5 * SECOND;
+    private static final long TIMEOUT_MILLIS = 5 * SECOND;
 
     private Status() {}
 
@@ -45,7 +45,7 @@ final class Status {
         sockets.add(state.resolve(LocalSocket.NAME));
         try {
             for (Path socket : sockets) {
-                Optional<String> answer = LocalSocket.ask(socket, PATIENCE_MILLIS);
+                Optional<String> answer = LocalSocket.ask(socket, TIMEOUT_MILLIS);
                 if (answer.isPresent()) {
                     if (!answer.get().endsWith("}")) {
                         throw new EOFException("it hung up");

@@ -39,10 +39,10 @@ public interface Host {
     boolean stopRequested();
 
     /** False while a helper thread has been stuck in one call for minutes. */
-    boolean helpersAdvance();
+    boolean blockingCallsAdvance();
 
     /** Sends systemd a notification, if it is listening. */
-    void tellSupervisor(String state);
+    void notifySystemd(String state);
 
     void log(Level level, String line);
 }

@@ -5,7 +5,7 @@ public final class Lifetime {
     public static final int EXIT_BUG = 70;
 
     /** The loop takes two seconds at most to say goodbye. */
-    private static final long GRACE_MILLIS = 2800;
+    private static final long EXIT_TIMEOUT_MILLIS = 2800;
 
     private Lifetime() {}
 
@@ -26,7 +26,7 @@ public final class Lifetime {
         Runtime.getRuntime().addShutdownHook(new Thread(() -> {
             host.requestStop();
             try {
-                Thread.sleep(GRACE_MILLIS);
+                Thread.sleep(EXIT_TIMEOUT_MILLIS);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
             }

@@ -1,5 +1,6 @@
 package tally.feeder.host;
 
+import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 

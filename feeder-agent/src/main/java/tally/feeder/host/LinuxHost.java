@@ -27,7 +27,7 @@ public final class LinuxHost implements Host {
     private final Consumer<SelectionKey> markReady = LinuxHost::markReady;
     private final SecureRandom random = new SecureRandom();
     private final long origin = System.nanoTime();
-    private final Helpers helpers;
+    private final BlockingCalls helpers;
     private final BiConsumer<Level, String> log;
     private final @Nullable Systemd systemd;
     private volatile boolean stopRequested;
@@ -42,7 +42,7 @@ public final class LinuxHost implements Host {
         Security.setProperty("networkaddress.cache.ttl", "0");
         Security.setProperty("networkaddress.cache.negative.ttl", "0");
         selector = Selector.open();
-        helpers = new Helpers(selector::wakeup);
+        helpers = new BlockingCalls(selector::wakeup);
         String notifySocket = System.getenv("NOTIFY_SOCKET");
         systemd = notifySocket == null ? null : new Systemd(notifySocket);
     }
@@ -121,12 +121,12 @@ public final class LinuxHost implements Host {
     }
 
     @Override
-    public boolean helpersAdvance() {
+    public boolean blockingCallsAdvance() {
         return helpers.advance(System.nanoTime());
     }
 
     @Override
-    public void tellSupervisor(String state) {
+    public void notifySystemd(String state) {
         if (systemd != null) {
             systemd.tell(state);
         }

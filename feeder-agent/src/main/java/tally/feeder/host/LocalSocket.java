@@ -20,7 +20,7 @@ public final class LocalSocket {
     public static final String NAME = "status.sock";
 
     /** Many times the report of a feeder with sixteen relays. */
-    private static final int LONGEST_ANSWER = 256 * 1024;
+    private static final int MAX_ANSWER_BYTES = 256 * 1024;
 
     private LocalSocket() {}
 
@@ -35,17 +35,17 @@ public final class LocalSocket {
      *
      * @throws SocketTimeoutException if one runs and does not answer
      */
-    public static Optional<String> ask(Path socket, long patienceMillis) throws IOException {
+    public static Optional<String> ask(Path socket, long timeoutMillis) throws IOException {
         try (SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
                 Selector selector = Selector.open()) {
             if (!connect(channel, socket)) {
                 return Optional.empty();
             }
             channel.register(selector, SelectionKey.OP_READ);
-            ByteBuffer answer = ByteBuffer.allocate(LONGEST_ANSWER);
+            ByteBuffer answer = ByteBuffer.allocate(MAX_ANSWER_BYTES);
             while (answer.hasRemaining() && channel.read(answer) >= 0) {
                 selector.selectedKeys().clear();
-                if (selector.select(patienceMillis) == 0) {
+                if (selector.select(timeoutMillis) == 0) {
                     throw new SocketTimeoutException("it did not answer");
                 }
             }

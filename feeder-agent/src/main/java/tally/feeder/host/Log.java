@@ -42,13 +42,13 @@ public final class Log {
 
     /** The variable alone is not enough: a desktop's terminals inherit it. */
     private static boolean stderrIsJournal() {
-        String journal = System.getenv("JOURNAL_STREAM");
-        if (journal == null) {
+        String log = System.getenv("JOURNAL_STREAM");
+        if (log == null) {
             return false;
         }
         try {
             Map<String, Object> stream = Files.readAttributes(Path.of("/proc/self/fd/2"), "unix:dev,ino");
-            return journal.equals(stream.get("dev") + ":" + stream.get("ino"));
+            return log.equals(stream.get("dev") + ":" + stream.get("ino"));
         } catch (IOException e) {
             return false;
         }

@@ -20,20 +20,20 @@ final class SerialDevice implements SerialLink {
     /** What may arrive while the helper rests. The kernel throttles a port at 4,096 unread bytes. */
     private static final int BYTES_PER_REST = 3000;
 
-    private static final long LONGEST_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final long MAX_REST_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
 
     /** The library counts in tenths of a second, and spins below one. */
     private static final int READ_TIMEOUT_MILLIS = 300;
 
     /** Half the kernel's output buffer. Flushing discards input too, so it is done as seldom as this allows. */
-    private static final int MOST_UNFLUSHED_BYTES = 2048;
+    private static final int MAX_UNFLUSHED_BYTES = 2048;
 
     private static final int EPERM = 1;
     private static final int EWOULDBLOCK = 11;
     private static final int EACCES = 13;
     private static final int EBUSY = 16;
 
-    private final Helpers helpers;
+    private final BlockingCalls helpers;
     private final Path path;
     private final ByteBuffer gathered = ByteBuffer.allocate(BUFFER_BYTES);
     private final AtomicReference<byte @Nullable []> command = new AtomicReference<>();
@@ -43,13 +43,13 @@ final class SerialDevice implements SerialLink {
     private volatile boolean closed;
     private volatile @Nullable IOException failure;
 
-    private SerialDevice(Helpers helpers, String path, Speed speed) {
+    private SerialDevice(BlockingCalls helpers, String path, Speed speed) {
         this.helpers = helpers;
         this.path = Path.of(path);
         this.wanted = speed;
     }
 
-    static SerialLink open(Helpers helpers, String path, Speed speed) {
+    static SerialLink open(BlockingCalls helpers, String path, Speed speed) {
         SerialDevice device = new SerialDevice(helpers, path, speed);
         helpers.start("serial", device::serve);
         return device;
@@ -157,7 +157,7 @@ final class SerialDevice implements SerialLink {
             }
             if (next != null) {
                 // Commands that a dead line never took must not pile up until a write blocks.
-                if (written > MOST_UNFLUSHED_BYTES) {
+                if (written > MAX_UNFLUSHED_BYTES) {
                     port.flushIOBuffers();
                     written = 0;
                 }
@@ -168,7 +168,7 @@ final class SerialDevice implements SerialLink {
             if (count < chunk.length / 2) {
                 // Resting saves a wake-up for each USB packet. A byte takes ten bits.
                 long nanos = TimeUnit.SECONDS.toNanos(10L * BYTES_PER_REST) / current.baud();
-                LockSupport.parkNanos(Math.min(nanos, LONGEST_REST_NANOS));
+                LockSupport.parkNanos(Math.min(nanos, MAX_REST_NANOS));
             }
         }
     }

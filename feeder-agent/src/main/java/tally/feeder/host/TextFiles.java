@@ -26,16 +26,16 @@ public final class TextFiles {
     public static final String READABLE = "rw-r--r--";
 
     /** Above a full hints file, which is the largest that this program reads. */
-    private static final int LONGEST = 256 * 1024;
+    private static final int MAX_BYTES = 256 * 1024;
 
     private TextFiles() {}
 
     /** UTF-8, less a byte-order mark. */
     public static String read(Path file) throws IOException {
         try (InputStream in = Files.newInputStream(file)) {
-            byte[] bytes = in.readNBytes(LONGEST + 1);
-            if (bytes.length > LONGEST) {
-                throw new IOException("it is larger than " + LONGEST / 1024 + " KiB");
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new IOException("it is larger than " + MAX_BYTES / 1024 + " KiB");
             }
             String text = new String(bytes, UTF_8);
             return text.startsWith("\uFEFF") ? text.substring(1) : text;

@@ -106,7 +106,7 @@ final class Cursor {
     /** How long the next batch has waited. */
     long lag(long now) {
         if (next < backlog.oldest()) {
-            return Backlog.KEEP_MILLIS;
+            return Backlog.MAX_AGE_MILLIS;
         }
         return hasNext() ? now - backlog.sealedAt(next) : 0;
     }

@@ -15,8 +15,8 @@ import tally.feeder.wire.RelayAddress;
 
 /** The relays that relays have suggested, kept by source so that no one source can crowd out the others. */
 final class Hints {
-    static final int MOST_PER_SOURCE = 32;
-    static final int MOST = 512;
+    static final int MAX_PER_SOURCE = 32;
+    static final int MAX_HINTS = 512;
 
     private final boolean discover;
     private final Set<PublicKey> named;
@@ -37,13 +37,13 @@ final class Hints {
             return;
         }
         Map<PublicKey, Hint> hints = bySource.computeIfAbsent(source, key -> new LinkedHashMap<>());
-        for (RelayAddress relay : relays.subList(0, Math.min(MOST_PER_SOURCE, relays.size()))) {
+        for (RelayAddress relay : relays.subList(0, Math.min(MAX_PER_SOURCE, relays.size()))) {
             hints.put(relay.key(), new Hint(relay, scope));
         }
-        while (hints.size() > MOST_PER_SOURCE) {
+        while (hints.size() > MAX_PER_SOURCE) {
             hints.remove(hints.keySet().iterator().next());
         }
-        while (size() > MOST) {
+        while (size() > MAX_HINTS) {
             forgetOldestStranger();
         }
         revision++;

@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Pending;
-import tally.feeder.status.Journal;
+import tally.feeder.status.RateLimitedLog;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 
@@ -30,7 +30,7 @@ final class HintsFile {
     private final Host host;
     private final Hints hints;
     private final Path file;
-    private final Journal journal;
+    private final RateLimitedLog log;
     private String saved;
     private long savedRevision;
     private long allowedAt = LONG_AGO;
@@ -42,9 +42,9 @@ final class HintsFile {
         this.host = host;
         this.hints = hints;
         this.file = file;
-        journal = new Journal(host);
+        log = new RateLimitedLog(host);
         if (!text.isEmpty() && !load(text.split("\n", -1))) {
-            journal.warn(file + " is damaged. The hints that could not be read are forgotten; nothing else is lost.");
+            log.warn(file + " is damaged. The hints that could not be read are forgotten; nothing else is lost.");
         }
         saved = render();
         savedRevision = hints.revision();
@@ -76,7 +76,7 @@ final class HintsFile {
         try {
             saving = pending.result() == null ? pending : null;
         } catch (IOException e) {
-            journal.trouble("cannot write " + file + ": " + e.getMessage(), "Feeding goes on; next try in an hour.");
+            log.trouble("cannot write " + file + ": " + e.getMessage(), "Feeding goes on; next try in an hour.");
             saving = null;
             saved = "";
             savedRevision = -1;

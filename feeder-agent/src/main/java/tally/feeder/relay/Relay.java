@@ -15,10 +15,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
-import tally.feeder.link.Dialer;
-import tally.feeder.status.Journal;
+import tally.feeder.net.Dialer;
+import tally.feeder.status.Format;
+import tally.feeder.status.RateLimitedLog;
 import tally.feeder.status.RelayReport;
-import tally.feeder.status.Words;
 import tally.feeder.wire.RelayAddress;
 import tally.feeder.wire.Wire;
 
@@ -31,11 +31,11 @@ final class Relay {
     private static final long BEHIND_MILLIS = 5 * SECOND;
     private static final long SILENT_MILLIS = 2 * Wire.HEARTBEAT_MILLIS + 5 * SECOND;
 
-    private final Supply supply;
+    private final RelayContext context;
     private final Hint origin;
-    private final Journal journal;
+    private final RateLimitedLog log;
     private final String subject;
-    private final Caller caller;
+    private final Connector connector;
     private final Backoff backoff;
     private final Cursor cursor;
     private final Consumer<ByteBuffer> nextBatch;
@@ -52,20 +52,20 @@ final class Relay {
     private boolean finishing;
     private @Nullable String lastError;
 
-    Relay(Supply supply, Hint origin, Journal journal, Predicate<InetAddress> allowed, Hints hints) {
-        this.supply = supply;
+    Relay(RelayContext context, Hint origin, RateLimitedLog log, Predicate<InetAddress> allowed, Hints hints) {
+        this.context = context;
         this.origin = origin;
-        this.journal = journal;
-        Host host = supply.host();
+        this.log = log;
+        Host host = context.host();
         RelayAddress address = origin.relay();
         subject = (origin.isOwners() ? "relay " : "hinted relay ") + address.endpoint();
         Consumer<List<RelayAddress>> offer =
                 relays -> hints.offer(address.key(), Scope.of(requireNonNull(inetAddress())), relays);
-        caller = new Caller(
+        connector = new Connector(
                 new Dialer(host, address.endpoint(), Link.Purpose.RELAY, allowed),
-                link -> new Session(host, supply.identity(), address.key(), link, supply.ceiling(), offer));
+                link -> new Session(host, context.identity(), address.key(), link, context.ceiling(), offer));
         backoff = new Backoff(host);
-        cursor = new Cursor(supply.backlog());
+        cursor = new Cursor(context.backlog());
         nextBatch = cursor::take;
         retryAt = host.now();
         workedAt = retryAt;
@@ -98,7 +98,7 @@ final class Relay {
     }
 
     void hangUp(long now) {
-        caller.hangUp();
+        connector.hangUp();
         if (open != null) {
             open = null;
             cursor.rewind(now);
@@ -111,7 +111,7 @@ final class Relay {
 
     @Nullable
     InetAddress inetAddress() {
-        return caller.address();
+        return connector.address();
     }
 
     /** Whether another relay should stand in for it. */
@@ -141,7 +141,7 @@ final class Relay {
     }
 
     long bytesSent() {
-        return caller.bytesSent();
+        return connector.bytesSent();
     }
 
     RelayReport report(long now) {
@@ -168,9 +168,9 @@ final class Relay {
     }
 
     private long converse(long now) throws IOException {
-        Session session = caller.poll(now);
+        Session session = connector.poll(now);
         if (session == null) {
-            return caller.deadline();
+            return connector.deadline();
         }
         if (open == null) {
             opened(session, now);
@@ -181,7 +181,7 @@ final class Relay {
             lost = false;
             backoff.reset();
         }
-        long deadline = session.publish(supply.introduction(), cursor, nextBatch, now);
+        long deadline = session.publish(context.issuer(), cursor, nextBatch, now);
         if (finishing && !cursor.hasNext() && session.connection().flush(now)) {
             session.connection().endOutput();
         }
@@ -195,14 +195,14 @@ final class Relay {
         missedSeen = cursor.missedBatches();
         long missed = cursor.missedReceptions() - missedSaid;
         missedSaid = cursor.missedReceptions();
-        journal.recovered(subject + ": connected"
-                + (missed == 0 ? "." : "; it missed " + Words.count(missed) + " receptions meanwhile."));
+        log.recovered(subject + ": connected"
+                + (missed == 0 ? "." : "; it missed " + Format.count(missed) + " receptions meanwhile."));
     }
 
     private void noteMisses(long now) {
         if (open != null && cursor.missedBatches() != missedSeen) {
             if (now - missedAt > MINUTE) {
-                journal.trouble(
+                log.trouble(
                         subject + ": it takes batches more slowly than they are made, by its rate limit or a slow line",
                         "It misses those that wait too long.");
             }
@@ -220,8 +220,8 @@ final class Relay {
         }
         forbidden = cause instanceof Dialer.Forbidden;
         lastError = String.valueOf(cause.getMessage());
-        String lasted = open == null ? "" : "The session lasted " + Words.duration(now - openedAt) + ". ";
-        journal.trouble(subject + ": " + lastError, lasted + "Next try in " + Words.duration(wait) + ".");
+        String lasted = open == null ? "" : "The session lasted " + Format.duration(now - openedAt) + ". ";
+        log.trouble(subject + ": " + lastError, lasted + "Next try in " + Format.duration(wait) + ".");
         return wait;
     }
 }

@@ -18,27 +18,27 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.settings.RelaySettings;
-import tally.feeder.status.Journal;
+import tally.feeder.status.RateLimitedLog;
 import tally.feeder.status.RelayReport;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 
 /**
  * Every relay that is being fed. Those that the owner named are kept for ever, and the anchor for as long as it is not
- * gone for a week; the other hinted ones fill places and stand in for any of those that is away.
+ * gone for a week; the other hinted ones fill slots and stand in for any of those that is away.
  */
 public final class Relays {
     private static final long ANCHOR_PATIENCE_MILLIS = 7 * DAY;
     private static final long HINTED_PATIENCE_MILLIS = HOUR;
 
-    private final Supply supply;
+    private final RelayContext context;
     private final Hints hints;
     private final @Nullable HintsFile hintsFile;
     private final int named;
-    private final int places;
+    private final int slots;
 
     /** One journal for all hinted relays, so that a new one does not bring a new allowance of lines. */
-    private final Journal journal;
+    private final RateLimitedLog log;
 
     /** Spaces out replacements, so that relays which redirect to each other cannot make us spin. */
     private final Backoff replacing;
@@ -57,23 +57,23 @@ public final class Relays {
     private boolean finishing;
 
     /** {@code savedHints} is the content of the hints file, or empty. */
-    public Relays(Supply supply, RelaySettings settings, Path hintsPath, String savedHints) {
-        this.supply = supply;
-        Host host = supply.host();
+    public Relays(RelayContext context, RelaySettings settings, Path hintsPath, String savedHints) {
+        this.context = context;
+        Host host = context.host();
         Set<PublicKey> keys = new HashSet<>();
         hints = new Hints(settings.discover(), keys);
         for (RelayAddress address : settings.named()) {
             keys.add(address.key());
-            all.add(new Relay(supply, new Hint(address, null), new Journal(host), any -> true, hints));
+            all.add(new Relay(context, new Hint(address, null), new RateLimitedLog(host), any -> true, hints));
         }
         hintsFile = settings.discover() ? new HintsFile(host, hints, hintsPath, savedHints) : null;
-        journal = new Journal(host);
+        log = new RateLimitedLog(host);
         replacing = new Backoff(host);
         named = all.size();
         kept = named;
-        places = Math.max(named, settings.places());
+        slots = Math.max(named, settings.slots());
         Hint anchor = hints.anchor();
-        if (anchor != null && places > named && !keys.contains(anchor.relay().key())) {
+        if (anchor != null && slots > named && !keys.contains(anchor.relay().key())) {
             add(anchor);
             kept++;
         }
@@ -127,12 +127,12 @@ public final class Relays {
         giveUpHopeless(now);
         // Not before it has an address that may be dialled, or a hint that leads nowhere would be kept for a week.
         if (kept == named
-                && places > named
+                && slots > named
                 && all.size() > named
                 && all.get(kept).inetAddress() != null) {
             hints.setAnchor(all.get(kept++).origin());
         }
-        int wanted = places;
+        int wanted = slots;
         for (int i = 0; i < kept; i++) {
             wanted += all.get(i).isAway() ? 1 : 0;
         }
@@ -159,15 +159,15 @@ public final class Relays {
     }
 
     private boolean pick(long now) {
-        Hint hint = hints.pick(candidate -> isAcceptable(candidate.relay(), now), supply.host());
+        Hint hint = hints.pick(candidate -> isAcceptable(candidate.relay(), now), context.host());
         if (hint == null) {
             fruitlessRevision = hints.revision();
             fruitlessUntil = now + MINUTE;
             return false;
         }
 
-        journal.info("hinted relay " + hint.relay().endpoint()
-                + (all.size() < places ? " fills a free place." : " stands in for a relay that is away."));
+        log.info("hinted relay " + hint.relay().endpoint()
+                + (all.size() < slots ? " fills a free place." : " stands in for a relay that is away."));
         add(hint);
         announce();
         return true;
@@ -188,7 +188,7 @@ public final class Relays {
     }
 
     private void add(Hint hint) {
-        all.add(new Relay(supply, hint, journal, address -> mayDial(hint, address), hints));
+        all.add(new Relay(context, hint, log, address -> mayDial(hint, address), hints));
     }
 
     /** Two names can lead to one host, which only shows now. */
@@ -209,14 +209,14 @@ public final class Relays {
             kept--;
             hints.setAnchor(null);
         }
-        journal.info("hinted relay " + relay.origin().relay().endpoint() + " " + why + ".");
+        log.info("hinted relay " + relay.origin().relay().endpoint() + " " + why + ".");
         announce();
     }
 
     private void shun(PublicKey key, long until) {
         shunned.remove(key);
         shunned.put(key, until);
-        if (shunned.size() > Hints.MOST) {
+        if (shunned.size() > Hints.MAX_HINTS) {
             shunned.remove(shunned.keySet().iterator().next());
         }
     }
@@ -226,6 +226,6 @@ public final class Relays {
         for (Relay relay : all) {
             keys.add(relay.origin().relay().key());
         }
-        supply.introduction().relaysAre(keys);
+        context.issuer().relaysAre(keys);
     }
 }

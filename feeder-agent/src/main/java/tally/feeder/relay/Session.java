@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
-import tally.feeder.link.Connection;
-import tally.feeder.link.TokenBucket;
+import tally.feeder.net.Connection;
+import tally.feeder.net.TokenBucket;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
@@ -25,7 +25,7 @@ final class Session {
     private static final long READ_BURST = 256 * 1024;
 
     /** Bounds one turn while a backlog drains. */
-    private static final int MOST_BATCHES_PER_TURN = 8;
+    private static final int MAX_BATCHES_PER_TURN = 8;
 
     private final Connection connection;
     private final PublicKey ours;
@@ -48,8 +48,8 @@ final class Session {
         this.ours = identity.publicKey();
         this.hints = hints;
         // A second has its full batches, its last one, and perhaps one cut short by an epoch.
-        ownPerSecond = ceiling + Wire.BATCH_OVERHEAD * (ceiling / (Wire.LONGEST_BATCH / 2) + 2);
-        pace = new TokenBucket(ownPerSecond, Wire.LONGEST_PLAINTEXT, now);
+        ownPerSecond = ceiling + Wire.BATCH_OVERHEAD * (ceiling / (Wire.MAX_BATCH_BYTES / 2) + 2);
+        pace = new TokenBucket(ownPerSecond, Wire.MAX_PLAINTEXT_BYTES, now);
     }
 
     Connection connection() {
@@ -72,17 +72,17 @@ final class Session {
      * Sends the receiver info and then batches, as far as the link and the limit allow. Returns when to come back, or
      * NEVER if only a new batch or room on the link would help.
      */
-    long publish(Introduction introduction, Cursor cursor, Consumer<ByteBuffer> nextBatch, long now)
+    long publish(ReceiverInfoIssuer issuer, Cursor cursor, Consumer<ByteBuffer> nextBatch, long now)
             throws IOException {
         for (int sent = 0; connection.flush(now); sent++) {
             cursor.written(now);
             cursor.skipExpired();
-            if (introduced != introduction.revision()) {
-                introduced = introduction.revision();
-                connection.send(introduction.record(), now);
+            if (introduced != issuer.revision()) {
+                introduced = issuer.revision();
+                connection.send(issuer.record(), now);
             } else if (!cursor.hasNext()) {
                 return NEVER;
-            } else if (sent < MOST_BATCHES_PER_TURN && pace.tryTake(cursor.nextLength(), now)) {
+            } else if (sent < MAX_BATCHES_PER_TURN && pace.tryTake(cursor.nextLength(), now)) {
                 connection.sendBatch(cursor.nextLength(), nextBatch, now);
             } else {
                 return pace.availableAt(cursor.nextLength());
@@ -99,7 +99,7 @@ final class Session {
             connection.open();
         } else if (record instanceof WireRecord.RateLimit limit) {
             long perSecond = Math.max(1, Math.min(ownPerSecond, limit.bytesPerSecond()));
-            pace.change(perSecond, Math.max(Wire.LONGEST_PLAINTEXT, Math.min(2 * ownPerSecond, limit.burst())), now);
+            pace.change(perSecond, Math.max(Wire.MAX_PLAINTEXT_BYTES, Math.min(2 * ownPerSecond, limit.burst())), now);
         } else if (record instanceof WireRecord.RelayList list) {
             hints.accept(list.relays());
         } else if (record instanceof WireRecord.Redirect redirect) {

@@ -23,16 +23,16 @@ public record FeederSettings(
         int ceiling,
         Path state) {
     /** Two seconds of it, which may come at once, still fit in the backlog. */
-    public static final int HIGHEST_CEILING = 2_000_000;
+    public static final int MAX_CEILING = 2_000_000;
 
     /** Two seconds of it hold the longest reception several times. */
-    private static final int LOWEST_CEILING = 1000;
+    private static final int MIN_CEILING = 1000;
 
     /** {@code where} names the settings file, for an error about something that is missing from it. */
     public static FeederSettings read(Entries entries, String where, Geoid geoid) throws BadSetting {
         List<SourceSetting> sources = sources(entries);
         Place place = PlaceSetting.read(entries, geoid);
-        int ceiling = entries.get(Setting.CEILING).read(text -> Numbers.whole(text, LOWEST_CEILING, HIGHEST_CEILING));
+        int ceiling = entries.get(Setting.CEILING).read(text -> Numbers.whole(text, MIN_CEILING, MAX_CEILING));
         Path state = folder(entries.get(Setting.STATE));
         return new FeederSettings(sources, RelaySettings.read(entries, where), place, ceiling, state);
     }

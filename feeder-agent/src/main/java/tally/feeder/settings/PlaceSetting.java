@@ -9,9 +9,9 @@ import tally.feeder.wire.Place;
 /** The antenna's place: all of it or none, converted to the ellipsoid and rounded before anything can sign it. */
 final class PlaceSetting {
     private static final double METRES_PER_DEGREE = 111_320;
-    private static final int LOWEST_METRES = -600;
-    private static final int HIGHEST_METRES = 9000;
-    private static final int COARSEST_METRES = 100_000;
+    private static final int MIN_HEIGHT_METRES = -600;
+    private static final int MAX_HEIGHT_METRES = 9000;
+    private static final int MAX_PRECISION_METRES = 100_000;
 
     private PlaceSetting() {}
 
@@ -45,11 +45,11 @@ final class PlaceSetting {
     }
 
     static double height(String text) {
-        return Numbers.metres(text, LOWEST_METRES, HIGHEST_METRES);
+        return Numbers.metres(text, MIN_HEIGHT_METRES, MAX_HEIGHT_METRES);
     }
 
     static long precision(String text) {
-        return (long) Math.ceil(Numbers.metres(text, 0, COARSEST_METRES));
+        return (long) Math.ceil(Numbers.metres(text, 0, MAX_PRECISION_METRES));
     }
 
     /** The width of a step in longitude goes by the rounded latitude, or it would give the exact one away. */

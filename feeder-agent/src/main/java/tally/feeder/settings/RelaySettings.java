@@ -10,10 +10,10 @@ import tally.feeder.wire.RelayAddress;
 /**
  * Whom to feed.
  *
- * @param places how many relays in all; those beyond the named ones come from hints
+ * @param slots how many relays in all; those beyond the named ones come from hints
  */
-public record RelaySettings(List<RelayAddress> named, int places, boolean discover) {
-    static final int MOST = 8;
+public record RelaySettings(List<RelayAddress> named, int slots, boolean discover) {
+    static final int MAX_RELAYS = 8;
 
     static RelaySettings read(Entries entries, String where) throws BadSetting {
         Set<String> seen = new HashSet<>();
@@ -23,8 +23,8 @@ public record RelaySettings(List<RelayAddress> named, int places, boolean discov
             if (!seen.add(relay.toString())) {
                 throw entry.refuse("this relay is named twice; remove one");
             }
-            if (named.size() == MOST) {
-                throw entry.refuse("at most " + MOST + " relays can be named; remove one");
+            if (named.size() == MAX_RELAYS) {
+                throw entry.refuse("at most " + MAX_RELAYS + " relays can be named; remove one");
             }
             named.add(relay);
         }
@@ -33,15 +33,15 @@ public record RelaySettings(List<RelayAddress> named, int places, boolean discov
                     "no relay is set; run sudo tally-feeder setup, or add relay = HOST:PORT=KEY to " + where);
         }
         boolean discover = entries.get(Setting.DISCOVER).read(RelaySettings::onOrOff);
-        int places = named.size();
+        int slots = named.size();
         if (entries.has(Setting.RELAYS)) {
             Entry entry = entries.get(Setting.RELAYS);
-            places = entry.read(text -> Numbers.whole(text, named.size(), MOST));
-            if (places > named.size() && !discover) {
+            slots = entry.read(text -> Numbers.whole(text, named.size(), MAX_RELAYS));
+            if (slots > named.size() && !discover) {
                 throw entry.refuse("further places are filled from hints; set discover = on, or name more relays");
             }
         }
-        return new RelaySettings(List.copyOf(named), places, discover);
+        return new RelaySettings(List.copyOf(named), slots, discover);
     }
 
     private static boolean onOrOff(String text) {

@@ -10,7 +10,7 @@ public final class SettingsFile {
     private static final String CLOSING_QUOTES = "\"'”’“";
 
     /** Longer than any name. What stands before the '=' of a pasted secret key is longer still, and is not shown. */
-    private static final int LONGEST_SHOWN_NAME = 24;
+    private static final int MAX_SHOWN_NAME_LENGTH = 24;
 
     private SettingsFile() {}
 
@@ -84,7 +84,7 @@ public final class SettingsFile {
                 return new Entry(setting, unquoted(rest.substring(1).strip()), origin);
             }
         }
-        String shown = name.isEmpty() || name.length() > LONGEST_SHOWN_NAME ? "this" : name;
+        String shown = name.isEmpty() || name.length() > MAX_SHOWN_NAME_LENGTH ? "this" : name;
         throw new BadSetting(origin + ": " + shown + " is not a setting; start a comment with #, or use one of "
                 + String.join(", ", names));
     }

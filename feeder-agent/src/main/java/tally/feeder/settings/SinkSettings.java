@@ -15,7 +15,7 @@ public record SinkSettings(
         @Nullable Endpoint beastOut,
         @Nullable Endpoint uatOut,
         Path state) {
-    public static final int MOST_KEYS = 1024;
+    public static final int MAX_KEYS = 1024;
 
     public static SinkSettings read(Entries entries) throws BadSetting {
         boolean any = false;
@@ -23,8 +23,8 @@ public record SinkSettings(
         for (Entry entry : entries.every(Setting.ACCEPT)) {
             if (entry.value().equalsIgnoreCase("any")) {
                 any = true;
-            } else if (accepted.add(entry.read(PublicKey::parse)) && accepted.size() > MOST_KEYS) {
-                throw entry.refuse("at most " + MOST_KEYS + " keys can be listed");
+            } else if (accepted.add(entry.read(PublicKey::parse)) && accepted.size() > MAX_KEYS) {
+                throw entry.refuse("at most " + MAX_KEYS + " keys can be listed");
             }
         }
         if (!any && accepted.isEmpty()) {

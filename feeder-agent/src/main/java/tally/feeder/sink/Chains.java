@@ -9,7 +9,7 @@ import tally.feeder.wire.VerifiedBatch;
 /** What the sink remembers of one feeder: the newest batch of each of its recent boots. */
 final class Chains {
     /** Several, so that replaying an earlier boot does not make the sink forget the present one. */
-    private static final int MOST_BOOTS = 8;
+    private static final int MAX_BOOTS = 8;
 
     private final Map<Long, Head> heads = new LinkedHashMap<>();
     private long gap;
@@ -33,7 +33,7 @@ final class Chains {
         if (head == null) {
             head = new Head();
             heads.put(batch.boot(), head);
-            if (heads.size() > MOST_BOOTS) {
+            if (heads.size() > MAX_BOOTS) {
                 heads.remove(heads.keySet().iterator().next());
             }
         } else if (gap == -1 && !Arrays.equals(batch.hash(), head.hash)) {

@@ -19,17 +19,17 @@ public final class Outputs implements Consumer<VerifiedBatch> {
     /** Decoders give up on a source after two minutes of silence. */
     private static final long HEARTBEAT_MILLIS = 30 * SECOND;
 
-    private final @Nullable Readers beast;
-    private final @Nullable Readers uat;
+    private final @Nullable OutputPort beast;
+    private final @Nullable OutputPort uat;
 
     /** Neither form is three times as long as the batch. */
-    private final ByteBuffer encoded = ByteBuffer.allocate(3 * Wire.LONGEST_BATCH);
+    private final ByteBuffer encoded = ByteBuffer.allocate(3 * Wire.MAX_BATCH_BYTES);
 
     private long heartbeatAt;
 
     public Outputs(Host host, @Nullable Listener beastPort, @Nullable Listener uatPort) {
-        beast = beastPort == null ? null : new Readers(host, beastPort);
-        uat = uatPort == null ? null : new Readers(host, uatPort);
+        beast = beastPort == null ? null : new OutputPort(host, beastPort);
+        uat = uatPort == null ? null : new OutputPort(host, uatPort);
         heartbeatAt = host.now() + HEARTBEAT_MILLIS;
     }
 

@@ -13,7 +13,7 @@ import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
 import tally.feeder.settings.SinkSettings;
-import tally.feeder.status.Journal;
+import tally.feeder.status.RateLimitedLog;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
@@ -21,24 +21,24 @@ import tally.feeder.wire.WireRecord;
 
 /** Admits feeders and gives each its turn. Everything that a peer can make it hold has a limit. */
 public final class Sink {
-    static final int MOST_FEEDERS = 256;
+    static final int MAX_FEEDERS = 256;
 
     /** Past this the oldest goes, so that idle connections cannot keep a feeder out. */
-    static final int MOST_OPENING = 128;
+    static final int MAX_OPENING = 128;
 
     /** A feeder's session, one that died unnoticed, and its {@code check}. Past this the oldest goes. */
-    static final int MOST_PER_KEY = 3;
+    static final int MAX_PER_KEY = 3;
 
     private static final long SUMMARY_MILLIS = 5 * MINUTE;
 
     private final Host host;
-    private final Door door;
+    private final Acceptor acceptor;
     private final List<Identity> identities;
     private final SinkSettings settings;
-    private final Ledger ledger;
+    private final ChainTracker chains;
 
     /** Oldest first. */
-    private final List<Guest> guests = new ArrayList<>();
+    private final List<FeederSession> sessions = new ArrayList<>();
 
     private long summaryAt;
 
@@ -52,58 +52,59 @@ public final class Sink {
         this.host = host;
         this.identities = identities;
         this.settings = settings;
-        door = new Door(listener, new Journal(host));
-        ledger = new Ledger(host, settings.accepted()::contains, delivery);
+        acceptor = new Acceptor(listener, new RateLimitedLog(host));
+        chains = new ChainTracker(host, settings.accepted()::contains, delivery);
         summaryAt = host.now() + SUMMARY_MILLIS;
     }
 
-    public Ledger ledger() {
-        return ledger;
+    public ChainTracker chains() {
+        return chains;
     }
 
     public long poll(long now) {
-        Link link = door.admit(now);
+        Link link = acceptor.admit(now);
         if (link != null) {
-            guests.add(new Guest(host, link, identities, ledger, settings::admits, () -> feeders() < MOST_FEEDERS));
-            limit(null, MOST_OPENING, now);
+            sessions.add(
+                    new FeederSession(host, link, identities, chains, settings::admits, () -> feeders() < MAX_FEEDERS));
+            limit(null, MAX_OPENING, now);
         }
         if (now >= summaryAt) {
             summaryAt = now + SUMMARY_MILLIS;
-            ledger.summarise(feeders());
+            chains.summarise(feeders());
         }
-        long deadline = Math.min(summaryAt, door.deadline());
+        long deadline = Math.min(summaryAt, acceptor.deadline());
         List<PublicKey> welcomed = new ArrayList<>(0);
-        for (Iterator<Guest> each = guests.iterator(); each.hasNext(); ) {
-            Guest guest = each.next();
-            boolean wasOpening = guest.key() == null;
-            long next = guest.poll(now);
+        for (Iterator<FeederSession> each = sessions.iterator(); each.hasNext(); ) {
+            FeederSession session = each.next();
+            boolean wasOpening = session.key() == null;
+            long next = session.poll(now);
             if (next == NEVER) {
                 each.remove();
-            } else if (wasOpening && guest.key() != null) {
-                welcomed.add(guest.key());
+            } else if (wasOpening && session.key() != null) {
+                welcomed.add(session.key());
             }
             deadline = Math.min(deadline, next);
         }
-        welcomed.forEach(key -> limit(key, MOST_PER_KEY, now));
+        welcomed.forEach(key -> limit(key, MAX_PER_KEY, now));
         return deadline;
     }
 
     public void close(long now) {
-        guests.forEach(guest -> guest.dismiss(WireRecord.Goodbye.LEAVING, "the sink is stopping", now));
-        guests.clear();
+        sessions.forEach(session -> session.dismiss(WireRecord.Goodbye.LEAVING, "the sink is stopping", now));
+        sessions.clear();
     }
 
     /** How many are connected. */
     public int feeders() {
-        return (int) guests.stream().filter(guest -> guest.key() != null).count();
+        return (int) sessions.stream().filter(session -> session.key() != null).count();
     }
 
     private void limit(@Nullable PublicKey key, int most, long now) {
-        List<Guest> alike = guests.stream()
-                .filter(guest -> Objects.equals(guest.key(), key))
+        List<FeederSession> alike = sessions.stream()
+                .filter(session -> Objects.equals(session.key(), key))
                 .toList();
         if (alike.size() > most) {
-            guests.remove(alike.get(0));
+            sessions.remove(alike.get(0));
             alike.get(0).dismiss(WireRecord.Goodbye.FULL, "a newer connection took its place", now);
         }
     }

@@ -4,10 +4,10 @@ import static tally.feeder.host.Millis.LONG_AGO;
 import static tally.feeder.host.Millis.MINUTE;
 
 import org.jspecify.annotations.Nullable;
-import tally.feeder.batch.Outlet;
+import tally.feeder.batch.ReceptionConsumer;
 import tally.feeder.beast.RadarcapeTime;
 import tally.feeder.beast.StreamFormat;
-import tally.feeder.status.Journal;
+import tally.feeder.status.RateLimitedLog;
 import tally.feeder.wire.ClockClass;
 
 /** Follows the 1090 MHz counter: begins an epoch when it breaks, and knows what can truthfully be said of it. */
@@ -18,9 +18,9 @@ final class Timebase {
     private final String subject;
     private final boolean serial;
     private final @Nullable ClockClass stated;
-    private final Outlet outlet;
-    private final Journal journal;
-    private final Unrest twoClocks = new Unrest();
+    private final ReceptionConsumer consumer;
+    private final RateLimitedLog log;
+    private final FlapDetector twoClocks = new FlapDetector();
     private final CounterRate rate = new CounterRate();
     private @Nullable StreamFormat format;
     private @Nullable RadarcapeTime radarcape;
@@ -33,16 +33,21 @@ final class Timebase {
     private boolean epochUsed;
 
     /** {@code stated} is the owner's word on the clock, or null to find out. */
-    Timebase(String subject, boolean serial, @Nullable ClockClass stated, Outlet outlet, Journal journal) {
+    Timebase(
+            String subject,
+            boolean serial,
+            @Nullable ClockClass stated,
+            ReceptionConsumer consumer,
+            RateLimitedLog log) {
         this.subject = subject;
         this.serial = serial;
         this.stated = stated;
-        this.outlet = outlet;
-        this.journal = journal;
+        this.consumer = consumer;
+        this.log = log;
         updateTicks();
     }
 
-    /** Call before the reception goes to the outlet. */
+    /** Call before the reception goes to the consumer. */
     void observe(long counter, StreamFormat arrivedAs, long now) {
         format = arrivedAs;
         if (counter == 0) {
@@ -90,11 +95,11 @@ final class Timebase {
         }
         if (twoClocks.ends(now)) {
             cut(now);
-            journal.info(subject + ": the counter is steady again, so its clock is declared again.");
+            log.info(subject + ": the counter is steady again, so its clock is declared again.");
         }
         if (untimed && !saidUntimed) {
             saidUntimed = true;
-            journal.warn(subject + ": receptions carry no time, so the clock is declared unknown and they are of no use"
+            log.warn(subject + ": receptions carry no time, so the clock is declared unknown and they are of no use"
                     + " to multilateration. A decoder's BEAST port, 30005, would give timing.");
         }
     }
@@ -127,7 +132,7 @@ final class Timebase {
 
     private void restartCounter(long now) {
         if (twoClocks.beginsWithEvent(now)) {
-            journal.warn(subject + ": the counter keeps stepping back, so the stream holds two clocks. Receptions are"
+            log.warn(subject + ": the counter keeps stepping back, so the stream holds two clocks. Receptions are"
                     + " still sent, with the clock declared unknown. Is another receiver fed into this decoder?");
         }
         if (!twoClocks.isActive()) {
@@ -138,7 +143,7 @@ final class Timebase {
 
     private void cut(long now) {
         if (epochUsed) {
-            outlet.beginEpoch(now);
+            consumer.beginEpoch(now);
         }
         epochUsed = false;
         highest = 0;

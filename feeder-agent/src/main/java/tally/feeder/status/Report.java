@@ -47,9 +47,9 @@ public record Report(
         for (SourceReport source : sources) {
             line.append(source.name()).append(' ');
             if (source.state() == SourceReport.State.RECEIVING) {
-                line.append(Words.count(source.perSecond())).append("/s, ");
+                line.append(Format.count(source.perSecond())).append("/s, ");
             } else {
-                line.append(Words.key(source.state())).append(", ");
+                line.append(Format.key(source.state())).append(", ");
             }
         }
         int fed = 0;

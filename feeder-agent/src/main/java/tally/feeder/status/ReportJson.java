@@ -60,7 +60,7 @@ public final class ReportJson {
     private static void write(SourceReport source, JSONWriter json) {
         json.object().key("name").value(source.name());
         json.key("address").value(source.address());
-        json.key("state").value(Words.key(source.state()));
+        json.key("state").value(Format.key(source.state()));
         json.key("problem").value(source.problem());
         json.key("stream").value(source.format());
         json.key("receptions").value(source.receptions());
@@ -68,7 +68,7 @@ public final class ReportJson {
         json.key("quiet_s").value(seconds(source.quietMillis()));
         json.key("left_out").object();
         for (Map.Entry<LeftOut, Long> count : source.leftOut().entrySet()) {
-            json.key(Words.key(count.getKey())).value(count.getValue());
+            json.key(Format.key(count.getKey())).value(count.getValue());
         }
         json.endObject().endObject();
     }
@@ -77,7 +77,7 @@ public final class ReportJson {
         json.object().key("address").value(relay.address().endpoint().toString());
         json.key("key").value(relay.address().key().toString());
         json.key("named").value(relay.named());
-        json.key("state").value(Words.key(relay.state()));
+        json.key("state").value(Format.key(relay.state()));
         json.key("last_error").value(relay.lastError());
         json.key("next_try_s").value(seconds(relay.nextTryMillis()));
         json.key("sent_bytes").value(relay.sentBytes());

@@ -38,15 +38,15 @@ public final class ReportText {
         for (Object relay : report.getJSONArray("relays")) {
             relay((JSONObject) relay);
         }
-        String monthly = Words.bytes(report.getLong("projected_bytes_per_month"));
+        String monthly = Format.bytes(report.getLong("projected_bytes_per_month"));
         line(
                 "upload   ",
-                Words.bytes(report.getLong("sent_bytes")) + " sent, about " + monthly + " a month at this rate");
+                Format.bytes(report.getLong("sent_bytes")) + " sent, about " + monthly + " a month at this rate");
     }
 
     private void source(JSONObject source) {
         String state = source.getString("state");
-        if (state.equals(Words.key(SourceReport.State.RECEIVING))) {
+        if (state.equals(Format.key(SourceReport.State.RECEIVING))) {
             state += " " + source.optString("stream") + ", " + count(source, "receptions_per_s") + "/s";
         } else if (!source.isNull("quiet_s")) {
             state += ", last reception " + seconds(source, "quiet_s") + " ago";
@@ -59,7 +59,7 @@ public final class ReportText {
         JSONObject counts = source.getJSONObject("left_out");
         StringJoiner leftOut = new StringJoiner(", ");
         for (LeftOut why : LeftOut.values()) {
-            String key = Words.key(why);
+            String key = Format.key(why);
             if (counts.optLong(key) > 0) {
                 leftOut.add(count(counts, key) + " " + key.replace('_', ' '));
             }
@@ -82,7 +82,7 @@ public final class ReportText {
                 : "; missed " + count(relay, "missed_receptions") + " receptions";
         line(
                 INDENT,
-                "sent " + count(relay, "sent_batches") + " batches, " + Words.bytes(relay.getLong("sent_bytes"))
+                "sent " + count(relay, "sent_batches") + " batches, " + Format.bytes(relay.getLong("sent_bytes"))
                         + missed);
         if (!relay.isNull("last_error")) {
             line(INDENT, "last error: " + relay.getString("last_error"));
@@ -90,14 +90,14 @@ public final class ReportText {
     }
 
     private void line(String label, String content) {
-        text.append(label).append(Words.printable(content)).append('\n');
+        text.append(label).append(Format.printable(content)).append('\n');
     }
 
     private static String count(JSONObject from, String key) {
-        return Words.count(from.getLong(key));
+        return Format.count(from.getLong(key));
     }
 
     private static String seconds(JSONObject from, String key) {
-        return Words.duration(from.getLong(key) * SECOND);
+        return Format.duration(from.getLong(key) * SECOND);
     }
 }

@@ -31,7 +31,7 @@ public final class Reporter {
 
     private final Host host;
     private final Supplier<Report> reports;
-    private final @Nullable Listener askers;
+    private final @Nullable Listener clients;
     private final long startedAt;
     private long summaryAt;
     private long supervisorAt;
@@ -42,10 +42,10 @@ public final class Reporter {
 
     private record Totals(long heard, long leftOut, long dropped, long missed, long sentBytes) {}
 
-    public Reporter(Host host, Supplier<Report> reports, @Nullable Listener askers) {
+    public Reporter(Host host, Supplier<Report> reports, @Nullable Listener clients) {
         this.host = host;
         this.reports = reports;
-        this.askers = askers;
+        this.clients = clients;
         startedAt = host.now();
         summaryAt = startedAt + SUMMARY_MILLIS;
         supervisorAt = startedAt;
@@ -56,24 +56,24 @@ public final class Reporter {
         if (now >= supervisorAt) {
             // Often at first, because the owner who has just started the service is looking.
             supervisorAt = now + (now - startedAt < SUPERVISOR_MILLIS ? SECOND : SUPERVISOR_MILLIS);
-            tellSupervisor();
+            notifySystemd();
         }
         if (now >= summaryAt) {
             summaryAt = now - summaryAt < SUMMARY_MILLIS ? summaryAt + SUMMARY_MILLIS : now + SUMMARY_MILLIS;
             summarise();
         }
-        return askers == null ? NEVER : answer(askers, now);
+        return clients == null ? NEVER : answer(clients, now);
     }
 
-    private void tellSupervisor() {
+    private void notifySystemd() {
         boolean wasStuck = stuck;
-        stuck = !host.helpersAdvance();
+        stuck = !host.blockingCallsAdvance();
         if (stuck && !wasStuck) {
             host.log(
                     Level.ERROR,
                     "a DNS, disk or serial call has hung for 10 min. The watchdog will restart the feeder.");
         }
-        host.tellSupervisor(
+        host.notifySystemd(
                 stuck
                         ? "STATUS=degraded: a system call hangs"
                         : "WATCHDOG=1\nSTATUS=" + reports.get().headline());
@@ -97,15 +97,15 @@ public final class Reporter {
         summarised = new Totals(heard, leftOut, report.dropped(), missed, report.sentBytes());
         host.log(
                 report.isFeeding() ? Level.INFO : Level.WARN,
-                report.headline() + ". Last 5 min: " + Words.count(heard - before.heard()) + " receptions, "
-                        + Words.bytes(report.sentBytes() - before.sentBytes()) + " sent"
+                report.headline() + ". Last 5 min: " + Format.count(heard - before.heard()) + " receptions, "
+                        + Format.bytes(report.sentBytes() - before.sentBytes()) + " sent"
                         + ifAny(leftOut - before.leftOut(), " left out")
                         + ifAny(report.dropped() - before.dropped(), " over the ceiling")
                         + ifAny(missed - before.missed(), " missed by relays"));
     }
 
     private static String ifAny(long count, String what) {
-        return count == 0 ? "" : ", " + Words.count(count) + what;
+        return count == 0 ? "" : ", " + Format.count(count) + what;
     }
 
     private long answer(Listener listener, long now) {
@@ -117,15 +117,15 @@ public final class Reporter {
             listener.mute(false);
         }
         try {
-            Link asker = listener.accept();
-            if (asker == null) {
+            Link client = listener.accept();
+            if (client == null) {
                 return NEVER;
             }
             try {
                 // One write is enough: a report is a few kilobytes, and a new socket has room for hundreds.
-                asker.write(ByteBuffer.wrap(ReportJson.write(reports.get()).getBytes(UTF_8)));
+                client.write(ByteBuffer.wrap(ReportJson.write(reports.get()).getBytes(UTF_8)));
             } finally {
-                asker.close();
+                client.close();
             }
         } catch (IOException e) {
             // Whoever asked has gone, or will say that there was no answer.

@@ -12,11 +12,11 @@ public final class BatchWriter {
     private static final int START = Wire.BATCH_DOMAIN.length();
 
     private static final int OBSERVATIONS_AT = START + Wire.BATCH_OVERHEAD - Wire.SIGNATURE_BYTES;
-    private static final int SIGNATURE_LATEST_AT = START + Wire.LONGEST_BATCH - Wire.SIGNATURE_BYTES;
+    private static final int SIGNATURE_LATEST_AT = START + Wire.MAX_BATCH_BYTES - Wire.SIGNATURE_BYTES;
 
     private final Identity identity;
     private final long boot;
-    private final byte[] bytes = Arrays.copyOf(Wire.BATCH_DOMAIN.getBytes(US_ASCII), START + Wire.LONGEST_BATCH);
+    private final byte[] bytes = Arrays.copyOf(Wire.BATCH_DOMAIN.getBytes(US_ASCII), START + Wire.MAX_BATCH_BYTES);
     private final ByteBuffer buffer = ByteBuffer.wrap(bytes);
     private final byte[] signature = new byte[Wire.SIGNATURE_BYTES];
     private final byte[] predecessor = new byte[Wire.HASH_BYTES];
@@ -58,7 +58,7 @@ public final class BatchWriter {
         count++;
     }
 
-    /** Signs what was added and starts the next batch. The result is valid until the next call of any method. */
+    /** StreamHealth what was added and starts the next batch. The result is valid until the next call of any method. */
     public ByteBuffer seal(int epoch, long wallMillis, int dropped) {
         buffer.clear().position(START);
         buffer.put(Wire.SIGNED_FORMAT)

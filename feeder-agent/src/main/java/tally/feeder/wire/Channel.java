@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Channel {
     private static final int LENGTH_BYTES = 2;
-    private static final int LONGEST_FRAME = LENGTH_BYTES + Wire.LONGEST_PLAINTEXT + Wire.TAG_BYTES;
+    private static final int MAX_FRAME_BYTES = LENGTH_BYTES + Wire.MAX_PLAINTEXT_BYTES + Wire.TAG_BYTES;
     private static final int FIRST_CAPACITY = 2048;
 
     private final List<Identity> identities;
@@ -137,7 +137,7 @@ public final class Channel {
             return true;
         }
         int length = available < LENGTH_BYTES ? 0 : Short.toUnsignedInt(incoming.getShort(consumed));
-        if (handshake != null && length > Handshake.LONGEST_MESSAGE) {
+        if (handshake != null && length > Handshake.MAX_MESSAGE_BYTES) {
             throw new ProtocolException("something other than a Tally handshake");
         }
         if (available < LENGTH_BYTES + length) {
@@ -162,7 +162,7 @@ public final class Channel {
             consumed = 0;
         }
         if (frameLength > incoming.capacity()) {
-            incoming = ByteBuffer.allocate(LONGEST_FRAME).put(incoming.flip());
+            incoming = ByteBuffer.allocate(MAX_FRAME_BYTES).put(incoming.flip());
             records = incoming.duplicate().limit(0);
         }
     }
@@ -201,12 +201,12 @@ public final class Channel {
 
     /** Turns outgoing round for filling, and returns where the plaintext starts. */
     private int beginMessage(int length) {
-        if (length > Wire.LONGEST_PLAINTEXT) {
+        if (length > Wire.MAX_PLAINTEXT_BYTES) {
             throw new IllegalArgumentException("a message of " + length + " bytes");
         }
         int needed = outgoing.remaining() + LENGTH_BYTES + length + Wire.TAG_BYTES;
         if (needed > outgoing.capacity()) {
-            outgoing = ByteBuffer.allocate(Math.max(needed, LONGEST_FRAME)).put(outgoing);
+            outgoing = ByteBuffer.allocate(Math.max(needed, MAX_FRAME_BYTES)).put(outgoing);
         } else {
             outgoing.compact();
         }

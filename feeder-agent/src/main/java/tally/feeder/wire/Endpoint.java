@@ -4,7 +4,7 @@ import java.util.Locale;
 
 /** {@code HOST:PORT}. The host holds only the characters of a name or an address, so it is safe in any text. */
 public record Endpoint(String host, int port) {
-    private static final int LONGEST_HOST = 249;
+    private static final int MAX_HOST_LENGTH = 249;
 
     /** Reads {@code HOST:PORT} or {@code [IPV6]:PORT}. */
     public static Endpoint parse(String text) {
@@ -22,7 +22,7 @@ public record Endpoint(String host, int port) {
         } else if (host.contains(":")) {
             throw new IllegalArgumentException("write HOST:PORT, with an IPv6 host in brackets: [::1]:10900");
         }
-        if (host.length() > LONGEST_HOST || !consistsOf(host, "abcdefghijklmnopqrstuvwxyz0123456789.-_:%")) {
+        if (host.length() > MAX_HOST_LENGTH || !consistsOf(host, "abcdefghijklmnopqrstuvwxyz0123456789.-_:%")) {
             throw new IllegalArgumentException("the host is not a name or an address; write HOST:PORT");
         }
         String digits = text.substring(colon + 1);

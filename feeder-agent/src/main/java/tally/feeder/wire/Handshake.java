@@ -15,7 +15,7 @@ final class Handshake {
     static final int PREAMBLE_BYTES = 16;
 
     /** Far above the 128 and 48 bytes of today's messages, and below what a stranger may make us buffer. */
-    static final int LONGEST_MESSAGE = 1024;
+    static final int MAX_MESSAGE_BYTES = 1024;
 
     private static final byte[] MAGIC = {'T', 'A', 'L', 'Y', 1, 1};
     private static final int HINT_AT = 8;
@@ -68,7 +68,7 @@ final class Handshake {
     }
 
     byte[] write(byte[] payload) {
-        byte[] message = new byte[LONGEST_MESSAGE];
+        byte[] message = new byte[MAX_MESSAGE_BYTES];
         try {
             return Arrays.copyOf(message, state.writeMessage(message, 0, payload, 0, payload.length));
         } catch (GeneralSecurityException e) {
@@ -78,7 +78,7 @@ final class Handshake {
 
     /** Returns the payload. */
     byte[] read(byte[] message) throws ProtocolException {
-        byte[] payload = new byte[LONGEST_MESSAGE];
+        byte[] payload = new byte[MAX_MESSAGE_BYTES];
         try {
             byte[] zeros = new byte[Wire.KEY_BYTES];
             if (Arrays.equals(Arrays.copyOf(message, zeros.length), zeros)) {

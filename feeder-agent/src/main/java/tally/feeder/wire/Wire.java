@@ -10,17 +10,17 @@ public final class Wire {
     public static final int KEY_BYTES = 32;
 
     /** The most plaintext in one message. It is also the least burst that a relay may be taken to allow. */
-    public static final int LONGEST_PLAINTEXT = 65_519;
+    public static final int MAX_PLAINTEXT_BYTES = 65_519;
 
-    public static final int LONGEST_BATCH = 65_516;
+    public static final int MAX_BATCH_BYTES = 65_516;
 
     /** A batch's bytes beside its observations. */
     public static final int BATCH_OVERHEAD = 165;
 
-    public static final long OPENING_MILLIS = 15_000;
-    public static final long SEND_MILLIS = 30_000;
+    public static final long OPENING_TIMEOUT_MILLIS = 15_000;
+    public static final long SEND_TIMEOUT_MILLIS = 30_000;
     public static final long HEARTBEAT_MILLIS = 30_000;
-    public static final long SILENCE_MILLIS = 120_000;
+    public static final long SILENCE_TIMEOUT_MILLIS = 120_000;
 
     static final int HASH_BYTES = 32;
     static final int SIGNATURE_BYTES = 64;

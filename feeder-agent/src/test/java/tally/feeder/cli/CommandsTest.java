@@ -228,10 +228,10 @@ class CommandsTest {
         Path file = folder.resolve(path);
         Files.createDirectories(file.getParent());
         Files.writeString(file, prefix + "LAT=\"\"\n" + prefix + "LON=\n");
-        assertEquals(Optional.empty(), new Survey(folder).place());
+        assertEquals(Optional.empty(), new Autodetect(folder).place());
         Files.writeString(file, prefix + "LAT=\"-33.9\"\r\n" + prefix + "LON=151.2 # roof\n");
 
-        assertEquals(Optional.of(new Survey.Found("-33.9", "151.2", file)), new Survey(folder).place());
+        assertEquals(Optional.of(new Autodetect.Found("-33.9", "151.2", file)), new Autodetect(folder).place());
     }
 
     @Test

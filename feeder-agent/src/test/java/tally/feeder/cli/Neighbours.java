@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
-import tally.feeder.feed.Feeder;
+import tally.feeder.daemon.Feeder;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
 import tally.feeder.host.LocalSocket;

@@ -30,9 +30,9 @@ class HostTest {
     void aHelperThatIsStuckForTenMinutesIsNoticed() throws InterruptedException {
         CountDownLatch ended = new CountDownLatch(1);
         java.util.concurrent.Semaphore call = new java.util.concurrent.Semaphore(0);
-        Helpers helpers = new Helpers(ended::countDown);
+        BlockingCalls helpers = new BlockingCalls(ended::countDown);
         helpers.start("stuck", call::acquireUninterruptibly);
-        long later = System.nanoTime() + Helpers.STUCK_NANOS + 1;
+        long later = System.nanoTime() + BlockingCalls.STUCK_NANOS + 1;
 
         assertTrue(helpers.advance(System.nanoTime()));
         assertFalse(helpers.advance(later));
@@ -95,7 +95,7 @@ class HostTest {
     static final class Doomed {
         public static void main(String[] arguments) throws InterruptedException {
             Lifetime.endOnAnyBug();
-            new Helpers(() -> {})
+            new BlockingCalls(() -> {})
                     .start("helper", () -> Arrays.fill(new long[arguments[0].equals("memory") ? 1 << 26 : -1], 1));
             Thread.sleep(30_000);
         }

@@ -89,12 +89,12 @@ public final class HurriedHost implements Host {
     }
 
     @Override
-    public boolean helpersAdvance() {
-        return real.helpersAdvance();
+    public boolean blockingCallsAdvance() {
+        return real.blockingCallsAdvance();
     }
 
     @Override
-    public void tellSupervisor(String state) {}
+    public void notifySystemd(String state) {}
 
     @Override
     public void log(Level level, String line) {

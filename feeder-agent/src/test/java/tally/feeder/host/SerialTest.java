@@ -15,7 +15,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import tally.feeder.batch.Outlet;
+import tally.feeder.batch.ReceptionConsumer;
 import tally.feeder.beast.BeastEncoder;
 import tally.feeder.beast.Reception;
 import tally.feeder.settings.SourceSetting;
@@ -23,7 +23,7 @@ import tally.feeder.source.Source;
 import tally.feeder.wire.ClockClass;
 
 /** The real serial library on a real pty. */
-class SerialTest implements Outlet {
+class SerialTest implements ReceptionConsumer {
     private final HurriedHost host = new HurriedHost();
     private final List<Long> counters = new ArrayList<>();
     private int epochs;

@@ -12,7 +12,7 @@ import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.util.List;
 import tally.feeder.beast.StreamDecoder;
-import tally.feeder.feed.Feeder;
+import tally.feeder.daemon.Feeder;
 import tally.feeder.host.Link;
 import tally.feeder.host.Loopback;
 import tally.feeder.settings.BadSetting;

@@ -86,10 +86,10 @@ final class Rig implements AutoCloseable {
         runUntil(() -> host.now() >= end, NEVER);
     }
 
-    void runUntil(BooleanSupplier condition, long patienceMillis) throws IOException {
+    void runUntil(BooleanSupplier condition, long timeoutMillis) throws IOException {
         long began = host.now();
         for (long now = began; !condition.getAsBoolean(); now = host.now()) {
-            if (now - began > patienceMillis) {
+            if (now - began > timeoutMillis) {
                 throw new IOException("gave up waiting. The log:\n" + Files.readString(folder.resolve("log")));
             }
             if (now >= stepAt) {
@@ -118,7 +118,7 @@ final class Rig implements AutoCloseable {
         runFor(4 * SECOND);
         return taps.get(0).receptions
                 - sinks.stream()
-                        .mapToLong(sink -> sink.ledger().receptions())
+                        .mapToLong(sink -> sink.chains().receptions())
                         .min()
                         .orElseThrow();
     }

@@ -11,9 +11,9 @@ import static tally.feeder.host.Millis.SECOND;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import tally.feeder.status.Format;
 import tally.feeder.status.RelayReport;
 import tally.feeder.status.Report;
-import tally.feeder.status.Words;
 
 /**
  * One life of the shipped feeder, decided wholly by a seed: faults, then calm, then SIGTERM. One relay, the witness, is
@@ -75,9 +75,9 @@ public final class Scenario {
         world.await(world.now());
         checkAccounts();
         checkBounds();
-        return Words.duration(world.now()) + ", " + faults.count + " faults, " + witness.audit.batches + " batches, "
+        return Format.duration(world.now()) + ", " + faults.count + " faults, " + witness.audit.batches + " batches, "
                 + witness.audit.receptions + " receptions, " + world.logLines + " log lines, at most " + world.mostLinks
-                + " links and " + Words.bytes(mostBytes) + " held: every invariant holds";
+                + " links and " + Format.bytes(mostBytes) + " held: every invariant holds";
     }
 
     String log() {

@@ -6,7 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import tally.feeder.feed.Feeder;
+import tally.feeder.daemon.Feeder;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;

@@ -244,12 +244,12 @@ final class World implements Host {
     }
 
     @Override
-    public boolean helpersAdvance() {
+    public boolean blockingCallsAdvance() {
         return !helperStuck;
     }
 
     @Override
-    public void tellSupervisor(String state) {
+    public void notifySystemd(String state) {
         watchdogAt = state.startsWith("WATCHDOG=1") ? now : watchdogAt;
         status = state;
     }

@@ -24,8 +24,8 @@ import tally.feeder.host.HurriedHost;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
 import tally.feeder.host.Loopback;
-import tally.feeder.link.Connection;
-import tally.feeder.link.TokenBucket;
+import tally.feeder.net.Connection;
+import tally.feeder.net.TokenBucket;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Channel;
@@ -81,7 +81,7 @@ class SinkTest {
         client.send(seal(writer)).send(seal(writer)).sync();
 
         assertEquals(
-                List.of(3L, 2L), List.of(sink.ledger().batches(), sink.ledger().missing()));
+                List.of(3L, 2L), List.of(sink.chains().batches(), sink.chains().missing()));
         assertTrue(host.log.toString().contains("a gap of 2 batches before sequence 3"));
     }
 
@@ -100,7 +100,7 @@ class SinkTest {
         assertEquals(
                 WireRecord.Goodbye.PROTOCOL,
                 client.send(new WireRecord.Batch(bytes)).goodbye());
-        assertEquals(1, sink.ledger().batches());
+        assertEquals(1, sink.chains().batches());
         assertTrue(host.log.toString().contains(fault), host.log.toString());
     }
 
@@ -111,11 +111,11 @@ class SinkTest {
 
     @Test
     void oneKeyHoldsThreeSessionsAtMostAndIdleConnectionsKeepNobodyOut() throws Exception {
-        for (int i = 0; i < Sink.MOST_OPENING + 5; i++) {
+        for (int i = 0; i < Sink.MAX_OPENING + 5; i++) {
             dial(port);
         }
         Client first = new Client(feeder, current);
-        for (int i = 0; i < Sink.MOST_PER_KEY; i++) {
+        for (int i = 0; i < Sink.MAX_PER_KEY; i++) {
             new Client(feeder, current).send(seal(writer)).sync();
         }
 
@@ -130,13 +130,13 @@ class SinkTest {
         Client client = new Client(feeder, current);
         long read = 0;
         while (!host.log.toString().contains("fell 1 MiB behind")) {
-            assertTrue(sink.ledger().batches() < 1000);
+            assertTrue(sink.chains().batches() < 1000);
             IntStream.range(0, 2500).forEach(i -> add('3', 14));
             client.send(seal(writer)).sync();
             read += drain(eager).length;
         }
 
-        assertEquals(23.0 * sink.ledger().receptions(), read, 0.01 * read);
+        assertEquals(23.0 * sink.chains().receptions(), read, 0.01 * read);
     }
 
     private void add(char format, int length) {

@@ -64,7 +64,7 @@ class ChannelTest {
     @Test
     void messagesOfAnySizeSurviveAnySplit() throws ProtocolException {
         afterHandshake("");
-        for (int length : new int[] {0, 1, 2030, Wire.LONGEST_BATCH, 5, 40_000}) {
+        for (int length : new int[] {0, 1, 2030, Wire.MAX_BATCH_BYTES, 5, 40_000}) {
             byte[] body = noise(length);
             initiator.send(new WireRecord.Batch(body));
             initiator.send(new WireRecord.Heartbeat());
@@ -76,7 +76,7 @@ class ChannelTest {
         }
         assertThrows(
                 IllegalArgumentException.class,
-                () -> initiator.send(new WireRecord.Batch(new byte[Wire.LONGEST_BATCH + 1])));
+                () -> initiator.send(new WireRecord.Batch(new byte[Wire.MAX_BATCH_BYTES + 1])));
     }
 
     @Test

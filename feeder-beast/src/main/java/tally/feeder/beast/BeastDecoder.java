@@ -12,21 +12,21 @@ final class BeastDecoder {
 
     private static final byte RADARCAPE_STATUS = '4';
     private static final int DATA_AT = 7;
-    private static final int LONGEST_BODY = 21;
+    private static final int MAX_BODY_BYTES = 21;
 
     /** Room for two torn frames. */
-    private static final int MOST_STRAY_BYTES = 64;
+    private static final int MAX_STRAY_BYTES = 64;
 
     /** Above the longest frame that is passed over: a dump978 uplink line. */
-    private static final int LONGEST_SKIPPED = 1400;
+    private static final int MAX_SKIPPED_BYTES = 1400;
 
     private static final int CONVINCING_RUN = 3;
 
     private final StreamListener listener;
     private final LineDecoder lines;
     private final Reception heard = new Reception();
-    private final byte[] body = new byte[LONGEST_BODY];
-    private final byte[][] heldBodies = new byte[CONVINCING_RUN][LONGEST_BODY];
+    private final byte[] body = new byte[MAX_BODY_BYTES];
+    private final byte[][] heldBodies = new byte[CONVINCING_RUN][MAX_BODY_BYTES];
     private final byte[] heldTypes = new byte[CONVINCING_RUN];
 
     private boolean escaped;
@@ -90,7 +90,7 @@ final class BeastDecoder {
         switch (next) {
             case Reception.MODE_AC -> wanted = DATA_AT + 2;
             case Reception.MODE_S_SHORT -> wanted = DATA_AT + 7;
-            case Reception.MODE_S_LONG, RADARCAPE_STATUS -> wanted = LONGEST_BODY;
+            case Reception.MODE_S_LONG, RADARCAPE_STATUS -> wanted = MAX_BODY_BYTES;
             case RECEIVER_ID -> wanted = 8;
             default -> beginOther(next);
         }
@@ -99,7 +99,7 @@ final class BeastDecoder {
     private void beginOther(byte next) {
         listener.leftOut(LeftOut.OTHER_FRAMES);
         switch (next) {
-            case '5', 'H', 'P', 'W', (byte) 0xe4, (byte) 0xeb, (byte) 0xec -> skippable = LONGEST_SKIPPED;
+            case '5', 'H', 'P', 'W', (byte) 0xe4, (byte) 0xeb, (byte) 0xec -> skippable = MAX_SKIPPED_BYTES;
             case (byte) 0xe8 -> unescaped = 8;
             default -> stray(2);
         }
@@ -146,7 +146,7 @@ final class BeastDecoder {
     }
 
     private void hold() {
-        System.arraycopy(body, 0, heldBodies[held], 0, LONGEST_BODY);
+        System.arraycopy(body, 0, heldBodies[held], 0, MAX_BODY_BYTES);
         heldTypes[held++] = type;
         if (held == CONVINCING_RUN) {
             trusted = true;
@@ -186,7 +186,7 @@ final class BeastDecoder {
         dropHeld();
         if (trusted) {
             strayBytes += count;
-            trusted = strayBytes <= MOST_STRAY_BYTES;
+            trusted = strayBytes <= MAX_STRAY_BYTES;
         }
     }
 

@@ -5,7 +5,7 @@ import java.nio.ByteBuffer;
 /** Writes BEAST frames. */
 public final class BeastEncoder {
     /** The longest frame, with every byte doubled. */
-    public static final int LONGEST_FRAME = 44;
+    public static final int MAX_FRAME_BYTES = 44;
 
     private BeastEncoder() {}
 

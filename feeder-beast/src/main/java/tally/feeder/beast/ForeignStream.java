@@ -10,7 +10,7 @@ public enum ForeignStream {
     HTTP("HTTP", "HTTP/"),
     RTL_TCP("rtl_tcp radio samples", "RTL0");
 
-    static final int LONGEST_OPENING = 5;
+    static final int MAX_OPENING_BYTES = 5;
 
     private final String description;
 

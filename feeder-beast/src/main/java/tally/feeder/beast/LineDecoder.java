@@ -3,10 +3,10 @@ package tally.feeder.beast;
 /** Cuts text into lines at any line end, and decodes each as AVR or UAT. */
 final class LineDecoder {
     /** An uplink line is 865 characters before its fields. */
-    private static final int LONGEST_LINE = 1400;
+    private static final int MAX_LINE_LENGTH = 1400;
 
     private final StreamListener listener;
-    private final Line line = new Line(LONGEST_LINE);
+    private final Line line = new Line(MAX_LINE_LENGTH);
     private final Reception heard = new Reception();
     private boolean overlong;
 

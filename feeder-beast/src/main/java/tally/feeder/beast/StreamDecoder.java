@@ -48,7 +48,7 @@ public final class StreamDecoder {
         if (opening.length() > 0 || !LineDecoder.endsLine(next)) {
             opening.append((char) next);
             foreign = ForeignStream.opening(opening.toString());
-            watchingOpening = foreign == null && opening.length() < ForeignStream.LONGEST_OPENING;
+            watchingOpening = foreign == null && opening.length() < ForeignStream.MAX_OPENING_BYTES;
         }
     }
 }

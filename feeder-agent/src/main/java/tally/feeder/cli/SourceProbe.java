@@ -1,0 +1,46 @@
+package tally.feeder.cli;
+
+import java.util.List;
+import tally.feeder.batch.ReceptionConsumer;
+import tally.feeder.beast.Reception;
+import tally.feeder.host.Host;
+import tally.feeder.settings.SourceSetting;
+import tally.feeder.source.Source;
+import tally.feeder.status.SourceReport;
+
+/** Listens to sources for a moment, with the feeder's own code, and keeps nothing of what they send. */
+final class SourceProbe implements ReceptionConsumer {
+    private SourceProbe() {}
+
+    /** Returns once each source has received something or failed, or when patience runs out. */
+    static List<SourceReport> of(Host host, List<SourceSetting> settings, long timeoutMillis) {
+        List<Source> sources = settings.stream()
+                .map(setting -> new Source(host, setting, new SourceProbe()))
+                .toList();
+        long giveUpAt = host.now() + timeoutMillis;
+        while (true) {
+            long now = host.now();
+            long deadline = giveUpAt;
+            for (Source source : sources) {
+                deadline = Math.min(deadline, source.poll(now, false));
+            }
+            List<SourceReport> reports =
+                    sources.stream().map(source -> source.report(now)).toList();
+            if (now >= giveUpAt || reports.stream().allMatch(SourceProbe::isSettled)) {
+                sources.forEach(Source::close);
+                return reports;
+            }
+            host.await(deadline);
+        }
+    }
+
+    private static boolean isSettled(SourceReport report) {
+        return report.state() == SourceReport.State.RECEIVING || report.state() == SourceReport.State.FAILING;
+    }
+
+    @Override
+    public void add(Reception heard, long now) {}
+
+    @Override
+    public void beginEpoch(long now) {}
+}

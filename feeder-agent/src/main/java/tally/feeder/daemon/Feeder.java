@@ -1,0 +1,143 @@
+package tally.feeder.daemon;
+
+import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.host.Millis.SECOND;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.LongSupplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+import tally.feeder.batch.Backlog;
+import tally.feeder.batch.Sealer;
+import tally.feeder.host.Host;
+import tally.feeder.host.Listener;
+import tally.feeder.relay.ReceiverInfoIssuer;
+import tally.feeder.relay.RelayContext;
+import tally.feeder.relay.Relays;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.SourceSetting;
+import tally.feeder.source.Source;
+import tally.feeder.status.Format;
+import tally.feeder.status.Report;
+import tally.feeder.status.Reporter;
+import tally.feeder.status.SourceReport;
+import tally.feeder.wire.ClockClass;
+import tally.feeder.wire.Identity;
+import tally.feeder.wire.PublicKey;
+
+/** The whole feeder. One thread owns all of its state, and nothing in it blocks. */
+public final class Feeder {
+    /** The process has promised to be gone 3 s after SIGTERM. */
+    private static final long STOP_TIMEOUT_MILLIS = 2 * SECOND;
+
+    private final Host host;
+    private final PublicKey key;
+    private final long startedAt;
+    private final Backlog backlog = new Backlog();
+    private final Sealer sealer;
+    private final List<Source> sources = new ArrayList<>();
+    private final ReceiverInfoIssuer issuer;
+    private final Relays relays;
+    private final Reporter reporter;
+
+    /**
+     * Opens nothing yet.
+     *
+     * @param savedHints the content of the hints file, or empty
+     * @param clients where to answer {@code status}, if anywhere
+     */
+    public Feeder(
+            Host host, FeederSettings settings, Identity identity, String savedHints, @Nullable Listener clients) {
+        this.host = host;
+        key = identity.publicKey();
+        startedAt = host.now();
+        host.log(
+                Level.INFO,
+                Version.SOFTWARE + " starts with key " + key
+                        + (settings.place() == null ? "; no place is sent." : "; its place is sent."));
+        sealer = new Sealer(host, identity, backlog, settings.ceiling());
+        for (SourceSetting source : settings.sources()) {
+            sources.add(new Source(host, source, sealer));
+        }
+        issuer = new ReceiverInfoIssuer(host, identity, settings.place(), Version.SOFTWARE);
+        RelayContext context = new RelayContext(host, identity, backlog, issuer, settings.ceiling());
+        relays = new Relays(context, settings.relays(), settings.hintsFile(), savedHints);
+        reporter = new Reporter(host, this::report, clients);
+    }
+
+    /** Feeds until the host is asked to stop. */
+    public void run() {
+        host.notifySystemd("READY=1");
+        while (!host.stopRequested()) {
+            host.await(poll(host.now()));
+        }
+        host.notifySystemd("STOPPING=1");
+        stop(() -> NEVER);
+    }
+
+    /** One turn: data flows from the sources through the sealer to the relays. Returns when the next is due. */
+    public long poll(long now) {
+        boolean sealing = sealer.isDue(now);
+        long deadline = NEVER;
+        for (int i = 0; i < sources.size(); i++) {
+            deadline = Math.min(deadline, sources.get(i).poll(now, sealing));
+        }
+        deadline = Math.min(deadline, sealer.poll(now));
+        issuer.poll(clock(), now);
+        deadline = Math.min(deadline, relays.poll(now));
+        return Math.min(deadline, reporter.poll(now));
+    }
+
+    /**
+     * Drains the sources, seals, and gives the relays a moment to take what is left.
+     *
+     * @param companion gives a turn to whatever else shares the loop, and returns its deadline
+     */
+    public void stop(LongSupplier companion) {
+        long now = host.now();
+        long giveUpAt = now + STOP_TIMEOUT_MILLIS;
+        for (Source source : sources) {
+            source.poll(now, true);
+            source.close();
+        }
+        backlog.expire(now);
+        sealer.seal(now);
+        issuer.poll(clock(), now);
+        relays.finish(now);
+        for (long next = relays.poll(now); !relays.isFinished() && now < giveUpAt; next = relays.poll(now)) {
+            host.await(Math.min(giveUpAt, Math.min(next, companion.getAsLong())));
+            now = host.now();
+            backlog.expire(now);
+        }
+        relays.close(now);
+        host.log(
+                Level.INFO,
+                "stopped after " + Format.duration(now - startedAt) + "; " + Format.bytes(relays.bytesSent())
+                        + " sent.");
+    }
+
+    public Report report() {
+        long now = host.now();
+        List<SourceReport> sourceReports = new ArrayList<>();
+        for (Source source : sources) {
+            sourceReports.add(source.report(now));
+        }
+        return new Report(
+                Version.SOFTWARE,
+                key,
+                now - startedAt,
+                clock(),
+                backlog.next(),
+                sealer.dropped(),
+                sealer.isDropping(now),
+                relays.bytesSent(),
+                sourceReports,
+                relays.report(now));
+    }
+
+    /** The 1090 MHz source comes first, if there is one. */
+    private ClockClass clock() {
+        return sources.get(0).clock();
+    }
+}

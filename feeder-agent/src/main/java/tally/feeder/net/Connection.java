@@ -1,0 +1,160 @@
+package tally.feeder.net;
+
+import static tally.feeder.host.Millis.NEVER;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.net.SocketTimeoutException;
+import java.nio.ByteBuffer;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Link;
+import tally.feeder.wire.Channel;
+import tally.feeder.wire.PublicKey;
+import tally.feeder.wire.Wire;
+import tally.feeder.wire.WireRecord;
+
+/**
+ * A Noise channel on a link, for either role, with the protocol's deadlines and heartbeats. One turn is {@link #read},
+ * {@link #next} until null, any sends, then {@link #settle}. After an exception it can only be closed.
+ */
+public final class Connection {
+    /** Each read costs at least this much of the allowance, so that a trickle cannot keep the loop awake. */
+    private static final int MIN_READ_COST = 2048;
+
+    private final Link link;
+    private final Channel channel;
+    private final TokenBucket allowance;
+    private long openingExpiresAt;
+    private long sendExpiresAt = NEVER;
+    private long sentAt;
+    private long heardAt;
+    private long messagesHeard;
+    private long bytesSent;
+    private boolean outputEnded;
+
+    /** A peer that sends more than {@code allowance} is not read for a while. */
+    public Connection(Link link, Channel channel, TokenBucket allowance, long now) {
+        this.link = link;
+        this.channel = channel;
+        this.allowance = allowance;
+        openingExpiresAt = now + Wire.OPENING_TIMEOUT_MILLIS;
+        sentAt = now;
+        heardAt = now;
+    }
+
+    public void read(long now) throws IOException {
+        if (now >= allowance.availableAt(0)) {
+            int count = link.read(channel.incoming());
+            if (count > 0) {
+                allowance.charge(Math.max(count, MIN_READ_COST), now);
+            }
+        }
+    }
+
+    public @Nullable WireRecord next(long now) throws ProtocolException {
+        WireRecord record = channel.receive();
+        // Only whole, authentic messages are signs of life.
+        if (channel.messagesReceived() != messagesHeard) {
+            messagesHeard = channel.messagesReceived();
+            heardAt = now;
+        }
+        return record;
+    }
+
+    public boolean isHandshaken() {
+        return channel.isEstablished();
+    }
+
+    public PublicKey peer() {
+        return channel.peer();
+    }
+
+    /** The Welcome has passed. */
+    public void open() {
+        openingExpiresAt = NEVER;
+    }
+
+    public boolean isOpen() {
+        return openingExpiresAt == NEVER;
+    }
+
+    public void send(WireRecord record, long now) {
+        channel.send(record);
+        sentAt = now;
+    }
+
+    public void sendBatch(int length, Consumer<ByteBuffer> body, long now) {
+        channel.sendBatch(length, body);
+        sentAt = now;
+    }
+
+    /** Writes what the link will take, and says whether that was everything. */
+    public boolean flush(long now) throws IOException {
+        ByteBuffer outgoing = channel.outgoing();
+        int waiting = outgoing.remaining();
+        if (waiting > 0) {
+            link.write(outgoing);
+            bytesSent += waiting - outgoing.remaining();
+        }
+        if (!outgoing.hasRemaining()) {
+            sendExpiresAt = NEVER;
+            return true;
+        }
+        // Progress earns no extension, or a trickling peer could hold us for ever.
+        sendExpiresAt = Math.min(sendExpiresAt, now + Wire.SEND_TIMEOUT_MILLIS);
+        if (now >= sendExpiresAt) {
+            throw new SocketTimeoutException("it did not accept a message in 30 s");
+        }
+        return false;
+    }
+
+    /** Sends a heartbeat if one is due, enforces the deadlines, and returns the next. */
+    public long settle(long now) throws IOException {
+        boolean beating = isOpen() && !outputEnded && !channel.outgoing().hasRemaining();
+        if (beating && now >= sentAt + Wire.HEARTBEAT_MILLIS) {
+            send(new WireRecord.Heartbeat(), now);
+        }
+        boolean wasBlocked = sendExpiresAt != NEVER;
+        boolean drained = flush(now);
+        if (now >= openingExpiresAt) {
+            throw new SocketTimeoutException("the session was not open after 15 s");
+        }
+        if (now >= heardAt + Wire.SILENCE_TIMEOUT_MILLIS) {
+            throw new SocketTimeoutException("it was silent for 120 s");
+        }
+        long readableAt = allowance.availableAt(0);
+        link.wakeWhen(now >= readableAt, !drained);
+        if (wasBlocked && drained) {
+            // The caller may have more to send, and nothing else will wake it.
+            return now;
+        }
+        long deadline = Math.min(Math.min(openingExpiresAt, sendExpiresAt), heardAt + Wire.SILENCE_TIMEOUT_MILLIS);
+        deadline = Math.min(deadline, beating && drained ? sentAt + Wire.HEARTBEAT_MILLIS : NEVER);
+        return Math.min(deadline, now >= readableAt ? NEVER : readableAt);
+    }
+
+    /** Closing outright could reset the connection and discard what the kernel has not sent yet. */
+    public void endOutput() throws IOException {
+        if (!outputEnded) {
+            outputEnded = true;
+            link.endOutput();
+        }
+    }
+
+    public long heardAt() {
+        return heardAt;
+    }
+
+    /** The bytes written since the last call. */
+    public long takeBytesSent() {
+        long count = bytesSent;
+        bytesSent = 0;
+        return count;
+    }
+
+    public void close() {
+        link.close();
+        channel.destroy();
+    }
+}

@@ -1,0 +1,203 @@
+package tally.feeder.net;
+
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketTimeoutException;
+import java.net.UnknownHostException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Host;
+import tally.feeder.host.Link;
+import tally.feeder.host.Pending;
+import tally.feeder.wire.Endpoint;
+
+/** Finds a way to an endpoint: looks its name up at every attempt, and tries each of its addresses in turn. */
+public final class Dialer {
+    private static final long CONNECT_TIMEOUT_MILLIS = 10 * SECOND;
+    private static final long LOOKUP_TIMEOUT_MILLIS = 30 * SECOND;
+
+    /** With an address that worked before, a slow resolver is not worth the backlog's seconds. */
+    private static final long LOOKUP_WITH_FALLBACK_MILLIS = 2 * SECOND;
+
+    private static final int MAX_ADDRESSES = 16;
+
+    /** Every address of the endpoint is one that must not be dialled. */
+    public static final class Forbidden extends IOException {
+        private static final long serialVersionUID = 1;
+
+        Forbidden() {
+            super("its address is one that a hint may not lead to");
+        }
+    }
+
+    private final Host host;
+    private final Endpoint endpoint;
+    private final Link.Purpose purpose;
+    private final Predicate<InetAddress> allowed;
+    private final Deque<InetAddress> untried = new ArrayDeque<>();
+    private boolean attempting;
+
+    /** The fallback failed too, so a resolver that is merely slow gets its time to say that the endpoint moved. */
+    private boolean beingPatient;
+
+    private long deadline;
+    private @Nullable Pending<List<InetAddress>> lookup;
+    private @Nullable Link connecting;
+    private @Nullable InetAddress current;
+    private @Nullable InetAddress lastGood;
+    private @Nullable IOException failure;
+
+    public Dialer(Host host, Endpoint endpoint, Link.Purpose purpose, Predicate<InetAddress> allowed) {
+        this.host = host;
+        this.endpoint = endpoint;
+        this.purpose = purpose;
+        this.allowed = allowed;
+    }
+
+    /**
+     * Begins or continues an attempt. Returns a connected link, which is then the caller's to close, or null until
+     * {@link #deadline()}. Throws, and so ends the attempt, when no address is left.
+     */
+    public @Nullable Link poll(long now) throws IOException {
+        if (!attempting) {
+            attempting = true;
+            failure = null;
+            lookup = host.resolve(endpoint.host());
+            deadline = now + (lastGood == null || beingPatient ? LOOKUP_TIMEOUT_MILLIS : LOOKUP_WITH_FALLBACK_MILLIS);
+            beingPatient = false;
+        }
+        if (lookup != null && !finishLookup(lookup, now)) {
+            return null;
+        }
+        while (connecting != null || takeAddress()) {
+            try {
+                return connect(now);
+            } catch (IOException e) {
+                closeConnecting();
+                noteFirst(new IOException(explain(e), e));
+            }
+        }
+        IOException cause = failure != null ? failure : new Forbidden();
+        cancel();
+        throw cause;
+    }
+
+    public long deadline() {
+        return deadline;
+    }
+
+    /** The address being tried or last returned. */
+    public @Nullable InetAddress address() {
+        return current;
+    }
+
+    /** The last link led to the right peer, which ends the attempt. */
+    public void succeeded() {
+        lastGood = current;
+        beingPatient = false;
+        cancel();
+    }
+
+    /** The last link led nowhere, so the attempt goes on. This says more than a failure to connect elsewhere. */
+    public void rejected(IOException why) {
+        failure = why;
+    }
+
+    public void cancel() {
+        closeConnecting();
+        untried.clear();
+        lookup = null;
+        attempting = false;
+    }
+
+    private boolean finishLookup(Pending<List<InetAddress>> pending, long now) {
+        try {
+            List<InetAddress> found = pending.result();
+            if (found != null) {
+                enqueue(found);
+            } else if (now < deadline) {
+                return false;
+            } else {
+                beingPatient = true;
+                noteFirst(new UnknownHostException("name not found: the DNS server does not answer"));
+            }
+        } catch (IOException e) {
+            noteFirst(new UnknownHostException("name not found; check its spelling and this machine's DNS"));
+        }
+        // Last in line if DNS no longer names it, for DNS can be wrong as well as down.
+        if (lastGood != null && !untried.contains(lastGood)) {
+            untried.add(lastGood);
+        }
+        lookup = null;
+        return true;
+    }
+
+    /** The address that worked first, then IPv4 and IPv6 by turns, so that one dead family costs one timeout. */
+    private void enqueue(List<InetAddress> found) {
+        List<InetAddress> left = new ArrayList<>(found);
+        if (left.remove(lastGood)) {
+            left.add(0, lastGood);
+        }
+        while (!left.isEmpty() && untried.size() < MAX_ADDRESSES) {
+            int next = 0;
+            while (next < left.size() && isSameFamily(left.get(next), untried.peekLast())) {
+                next++;
+            }
+            untried.add(left.remove(next % left.size()));
+        }
+    }
+
+    private static boolean isSameFamily(InetAddress one, @Nullable InetAddress other) {
+        return other != null && one.getAddress().length == other.getAddress().length;
+    }
+
+    private boolean takeAddress() {
+        do {
+            current = untried.poll();
+        } while (current != null && !allowed.test(current));
+        return current != null;
+    }
+
+    private @Nullable Link connect(long now) throws IOException {
+        if (connecting == null) {
+            deadline = now + CONNECT_TIMEOUT_MILLIS;
+            connecting = host.connect(new InetSocketAddress(current, endpoint.port()), purpose);
+        }
+        Link link = connecting;
+        if (link.isConnected()) {
+            connecting = null;
+            return link;
+        }
+        if (now >= deadline) {
+            throw new SocketTimeoutException("no answer in 10 s; check the network, the address and any firewall");
+        }
+        return null;
+    }
+
+    private String explain(IOException e) {
+        return e instanceof ConnectException
+                ? "connection refused: nothing listens on port " + endpoint.port() + " there"
+                : String.valueOf(e.getMessage());
+    }
+
+    private void noteFirst(IOException why) {
+        if (failure == null) {
+            failure = why;
+        }
+    }
+
+    private void closeConnecting() {
+        if (connecting != null) {
+            connecting.close();
+            connecting = null;
+        }
+    }
+}

@@ -1,0 +1,107 @@
+package tally.feeder.relay;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ProtocolException;
+import java.net.SocketTimeoutException;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Link;
+import tally.feeder.net.Dialer;
+
+/** Gets a session with one relay, trying each of its addresses until one completes the handshake. */
+final class Connector {
+    private final Dialer dialer;
+    private final Function<Link, Session> sessions;
+    private @Nullable Session session;
+    private boolean handshaken;
+    private long deadline;
+    private long bytesSent;
+
+    Connector(Dialer dialer, Function<Link, Session> sessions) {
+        this.dialer = dialer;
+        this.sessions = sessions;
+    }
+
+    /**
+     * Begins or continues an attempt, and takes in what the relay sends. Returns the session once it is open, and null
+     * until {@link #deadline()}. After an exception, call {@link #hangUp()}.
+     */
+    @Nullable
+    Session poll(long now) throws IOException {
+        while (true) {
+            if (session == null) {
+                Link link = dialer.poll(now);
+                if (link == null) {
+                    deadline = dialer.deadline();
+                    return null;
+                }
+                session = sessions.apply(link);
+            }
+            try {
+                return converse(session, now);
+            } catch (IOException e) {
+                if (handshaken) {
+                    throw e instanceof ProtocolException ? new IOException("it sent " + e.getMessage(), e) : e;
+                }
+                closeSession();
+                dialer.rejected(new IOException(explainHandshake(e), e));
+            }
+        }
+    }
+
+    long deadline() {
+        return deadline;
+    }
+
+    /** The address being dialled or talked to. */
+    @Nullable
+    InetAddress address() {
+        return dialer.address();
+    }
+
+    long bytesSent() {
+        bytesSent += session == null ? 0 : session.connection().takeBytesSent();
+        return bytesSent;
+    }
+
+    void hangUp() {
+        closeSession();
+        dialer.cancel();
+    }
+
+    private @Nullable Session converse(Session current, long now) throws IOException {
+        try {
+            current.listen(now);
+        } finally {
+            if (!handshaken && current.connection().isHandshaken()) {
+                handshaken = true;
+                dialer.succeeded();
+            }
+        }
+        if (current.connection().isOpen()) {
+            return current;
+        }
+        deadline = current.connection().settle(now);
+        return null;
+    }
+
+    private void closeSession() {
+        if (session != null) {
+            bytesSent();
+            session.connection().close();
+            session = null;
+        }
+        handshaken = false;
+    }
+
+    /** A relay that does not hold the key cannot say so: all it can do is hang up. */
+    private static String explainHandshake(IOException e) {
+        if (e instanceof SocketTimeoutException) {
+            return "no answer to the handshake in 15 s; is this the wrong port? The usual one is 10900";
+        } else if (e instanceof ProtocolException) {
+            return "it sent " + e.getMessage() + ": wrong port or wrong relay key; the usual port is 10900";
+        }
+        return "it hung up during the handshake: probably a wrong relay key; compare it with what its operator publishes";
+    }
+}

@@ -1,0 +1,74 @@
+package tally.feeder.relay;
+
+import static tally.feeder.host.Millis.MINUTE;
+import static tally.feeder.host.Millis.SECOND;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Host;
+import tally.feeder.wire.ClockClass;
+import tally.feeder.wire.Identity;
+import tally.feeder.wire.Place;
+import tally.feeder.wire.PublicKey;
+import tally.feeder.wire.ReceiverInfo;
+import tally.feeder.wire.WireRecord;
+
+/** The signed receiver info, issued anew whenever it would be out of date, each time with a later stated time. */
+public final class ReceiverInfoIssuer {
+    private static final long REPEAT_MILLIS = 10 * MINUTE;
+
+    /** More than time synchronisation ever slews in ten minutes. */
+    private static final long CLOCK_STEP_MILLIS = 2 * SECOND;
+
+    private final Host host;
+    private final Identity identity;
+    private final @Nullable Place place;
+    private final String software;
+    private ClockClass clock = ClockClass.UNKNOWN;
+    private List<PublicKey> relays = List.of();
+    private WireRecord.@Nullable Info current;
+    private long revision;
+    private long issuedAt;
+    private long wallAtIssue;
+    private long statedMillis = -1;
+
+    public ReceiverInfoIssuer(Host host, Identity identity, @Nullable Place place, String software) {
+        this.host = host;
+        this.identity = identity;
+        this.place = place;
+        this.software = software;
+    }
+
+    public void poll(ClockClass currentClock, long now) {
+        long step = host.wallMillis() - wallAtIssue - (now - issuedAt);
+        if (currentClock != clock || now - issuedAt >= REPEAT_MILLIS || Math.abs(step) > CLOCK_STEP_MILLIS) {
+            clock = currentClock;
+            current = null;
+        }
+    }
+
+    void relaysAre(List<PublicKey> chosen) {
+        relays = chosen;
+        current = null;
+    }
+
+    /** Changes whenever {@link #record()} does. */
+    long revision() {
+        record();
+        return revision;
+    }
+
+    WireRecord.Info record() {
+        if (current == null) {
+            issuedAt = host.now();
+            wallAtIssue = host.wallMillis();
+            // The newest stated time wins at a relay, so it may not go back even when the wall clock does.
+            statedMillis = Math.max(wallAtIssue, statedMillis + 1);
+            revision++;
+            current = new WireRecord.Info(
+                    new ReceiverInfo(identity.publicKey(), statedMillis, place, clock.number(), software, relays)
+                            .sign(identity));
+        }
+        return current;
+    }
+}

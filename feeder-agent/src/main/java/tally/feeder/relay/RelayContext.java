@@ -1,0 +1,12 @@
+package tally.feeder.relay;
+
+import tally.feeder.batch.Backlog;
+import tally.feeder.host.Host;
+import tally.feeder.wire.Identity;
+
+/**
+ * What every relay is fed from.
+ *
+ * @param ceiling the owner's, in observation bytes a second
+ */
+public record RelayContext(Host host, Identity identity, Backlog backlog, ReceiverInfoIssuer issuer, long ceiling) {}

@@ -1,0 +1,54 @@
+package tally.feeder.relay;
+
+import static tally.feeder.host.Millis.NEVER;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Host;
+import tally.feeder.host.Link;
+import tally.feeder.net.Dialer;
+import tally.feeder.wire.Identity;
+import tally.feeder.wire.RelayAddress;
+
+/** Opens one session with a relay to see whether it would take this feeder, and publishes nothing. */
+public final class RelayProbe {
+    /** A relay may refuse in the same breath as its Welcome. */
+    private static final long LINGER_MILLIS = 300;
+
+    private final Connector connector;
+    private long passesAt = NEVER;
+    private boolean done;
+    private @Nullable String problem;
+
+    public RelayProbe(Host host, Identity identity, RelayAddress relay) {
+        connector = new Connector(
+                new Dialer(host, relay.endpoint(), Link.Purpose.RELAY, address -> true),
+                link -> new Session(host, identity, relay.key(), link, 0, hints -> {}));
+    }
+
+    /** Returns NEVER once it has its answer. */
+    public long poll(long now) {
+        if (done) {
+            return NEVER;
+        }
+        try {
+            if (connector.poll(now) == null) {
+                return connector.deadline();
+            }
+            passesAt = Math.min(passesAt, now + LINGER_MILLIS);
+            if (now < passesAt) {
+                return passesAt;
+            }
+        } catch (IOException e) {
+            problem = String.valueOf(e.getMessage());
+        }
+        connector.hangUp();
+        done = true;
+        return NEVER;
+    }
+
+    /** What went wrong and how to fix it, or null if the relay said Welcome. */
+    public @Nullable String problem() {
+        return problem;
+    }
+}

@@ -1,0 +1,171 @@
+package tally.feeder.source;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+import static java.util.Objects.requireNonNull;
+import static tally.feeder.host.Millis.LONG_AGO;
+import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.host.Millis.SECOND;
+
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Host;
+import tally.feeder.host.Link;
+import tally.feeder.host.SerialLink;
+import tally.feeder.host.SerialLink.Speed;
+
+/**
+ * A serial receiver, and the search for its speed. The first pass over the speeds only listens, so a device that
+ * already talks sense is never written to. Later passes send the start commands, and listen longer each time.
+ */
+final class SerialTransport implements Transport {
+    private static final List<Speed> USUAL_SPEEDS = List.of(
+            new Speed(3_000_000, true),
+            new Speed(1_000_000, true),
+            new Speed(921_600, true),
+            new Speed(115_200, false));
+
+    private static final long FIRST_DWELL_MILLIS = SECOND;
+    private static final long MAX_DWELL_MILLIS = 16 * SECOND;
+
+    /** For this long after a change of speed, what is read may still have come in at the old one. */
+    private static final long SETTLE_MILLIS = 800;
+
+    /** Binary, all downlink formats, timestamps, CRC check and error correction on, no Mode A/C. */
+    private static final String BEAST_SWITCHES = "CdEfij";
+
+    private final Host host;
+    private final String path;
+    private final List<Speed> speeds;
+    private @Nullable SerialLink link;
+    private boolean opening;
+    private Speed speed;
+    private int first;
+    private long step;
+    private long stepEndsAt;
+    private long tunedAt;
+    private boolean locked;
+    private boolean askedForTime;
+
+    /** A {@code baud} of 0 is to be found. */
+    SerialTransport(Host host, String path, int baud) {
+        this.host = host;
+        this.path = path;
+        speeds = baud == 0 ? USUAL_SPEEDS : List.of(new Speed(baud, baud > 115_200));
+        speed = speeds.get(0);
+    }
+
+    @Override
+    public @Nullable Link open(long now) throws IOException {
+        if (link == null || !opening) {
+            opening = true;
+            link = host.openSerial(path, speed);
+        }
+        if (!link.isConnected()) {
+            return null;
+        }
+        opening = false;
+        askedForTime = false;
+        tunedAt = LONG_AGO;
+        searchAgain(now);
+        return link;
+    }
+
+    @Override
+    public long deadline() {
+        return NEVER;
+    }
+
+    @Override
+    public void tend(StreamHealth health, ReceptionFilter filter, long now) throws IOException {
+        SerialLink port = requireNonNull(link);
+        if (health.isValid() && health.validAt() >= tunedAt + SETTLE_MILLIS) {
+            locked = true;
+            if (filter.isUntimed() && !askedForTime) {
+                askedForTime = true;
+                port.write(startCommands());
+            }
+        } else if (locked) {
+            searchAgain(now);
+        } else if (health.isValid()) {
+            // It talks, at this speed or at the one before. Listen long at each, and write nothing.
+            if (now >= tunedAt + MAX_DWELL_MILLIS) {
+                tryNextSpeed(port, now);
+            }
+        } else if (now >= stepEndsAt) {
+            tryNextSpeed(port, now);
+            if (step >= speeds.size() && !filter.isUat()) {
+                port.write(startCommands());
+            }
+        }
+    }
+
+    private void tryNextSpeed(SerialLink port, long now) {
+        step++;
+        long pass = step / speeds.size();
+        Speed usual = speeds.get((int) ((first + step) % speeds.size()));
+        // Passes 0 and 1 use each speed's usual flow control. From there on it alternates.
+        speed = pass > 0 && pass % 2 == 0 ? new Speed(usual.baud(), !usual.rtsCts()) : usual;
+        port.tune(speed);
+        tunedAt = speeds.size() > 1 ? now : LONG_AGO;
+        stepEndsAt = now + Math.min(MAX_DWELL_MILLIS, FIRST_DWELL_MILLIS << Math.min(pass, 8));
+    }
+
+    /** Starts from the present speed, which is the likeliest. */
+    private void searchAgain(long now) {
+        for (int i = 0; i < speeds.size(); i++) {
+            first = speeds.get(i).baud() == speed.baud() ? i : first;
+        }
+        step = 0;
+        locked = false;
+        stepEndsAt = now + Math.max(FIRST_DWELL_MILLIS, 3 * SECOND / speeds.size());
+    }
+
+    private ByteBuffer startCommands() {
+        String commands =
+                switch (speed.baud()) {
+                    case 921_600 -> "#00\r"; // HULC: start
+                    case 115_200 -> "#43-12\n"; // microADSB: start, with time
+                    default -> beastCommands();
+                };
+        return ByteBuffer.wrap(commands.getBytes(US_ASCII));
+    }
+
+    private String beastCommands() {
+        StringBuilder commands = new StringBuilder();
+        String switches = BEAST_SWITCHES + (speed.rtsCts() ? 'H' : 'h');
+        for (int i = 0; i < switches.length(); i++) {
+            commands.append((char) 0x1a).append('1').append(switches.charAt(i));
+        }
+        return commands.toString();
+    }
+
+    @Override
+    public boolean works(StreamHealth health, ReceptionFilter filter, long now) {
+        return locked;
+    }
+
+    @Override
+    public String silenceAdvice() {
+        return "no bytes: the port opens and stays silent; check the antenna, and that the device's output is on";
+    }
+
+    @Override
+    public String noiseAdvice() {
+        return "bytes but no frames at any speed so far; set baud, or set the device to BEAST or AVR output";
+    }
+
+    @Override
+    public String detail() {
+        return " at " + speed;
+    }
+
+    @Override
+    public void cancel() {
+        if (link != null) {
+            link.close();
+            link = null;
+        }
+    }
+}

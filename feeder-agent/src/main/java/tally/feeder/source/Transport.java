@@ -1,0 +1,32 @@
+package tally.feeder.source;
+
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Link;
+
+/** What differs between a receiver on TCP and one on a serial port. */
+sealed interface Transport permits TcpTransport, SerialTransport {
+    /** Begins or continues to open. Returns null until the loop is woken or {@link #deadline()} comes. */
+    @Nullable
+    Link open(long now) throws IOException;
+
+    long deadline();
+
+    /** Looks after an open link, after each read. Throws to have it reopened. */
+    void tend(StreamHealth health, ReceptionFilter filter, long now) throws IOException;
+
+    /** Whether the link can be called working. */
+    boolean works(StreamHealth health, ReceptionFilter filter, long now);
+
+    /** What to tell the owner of a link that has sent nothing. */
+    String silenceAdvice();
+
+    /** What to tell the owner of a link that sends bytes but no frames. */
+    String noiseAdvice();
+
+    /** Anything worth adding to the line which says that the source works. */
+    String detail();
+
+    /** Lets go of whatever was being opened. */
+    void cancel();
+}

@@ -1,0 +1,67 @@
+package tally.feeder.daemon;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.lang.management.ManagementFactory;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Set;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tally.feeder.host.HurriedHost;
+import tally.feeder.host.Link;
+import tally.feeder.host.Listener;
+import tally.feeder.host.Loopback;
+import tally.feeder.measure.Traffic;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.Setting;
+import tally.feeder.settings.SettingsFile;
+import tally.feeder.settings.SinkSettings;
+import tally.feeder.sink.Sink;
+import tally.feeder.status.RelayReport;
+import tally.feeder.wire.Identity;
+
+/** The real loop, selector, sockets and cryptography. Only the clock is hurried. */
+class AllocationTest {
+    private final com.sun.management.ThreadMXBean threads =
+            (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+
+    @ParameterizedTest
+    @CsvSource({"BEAST, 20", "BEAST, 2000", "AVR, 1000", "UAT, 100"})
+    void nothingIsAllocatedPerReceptionAndUnderAKilobytePerBatch(Traffic.Form form, int perSecond) throws Exception {
+        HurriedHost host = new HurriedHost();
+        Identity sinkKey = new Identity(host.random(32));
+        Listener decoder = Loopback.listen(host);
+        Listener relay = Loopback.listen(host);
+        Sink sink = new Sink(
+                host, relay, List.of(sinkKey), new SinkSettings(null, true, Set.of(), null, null, null), batch -> {});
+        String text = "source = " + Loopback.addressOf(decoder) + "\nrelay = " + Loopback.addressOf(relay) + "="
+                + sinkKey.publicKey();
+        FeederSettings settings =
+                FeederSettings.read(SettingsFile.read("test", text, Setting.ofFeeder()), "test", null);
+        Feeder feeder = new Feeder(host, settings, new Identity(host.random(32)), "", null);
+        host.runUntil(
+                () -> feeder.report().relays().get(0).state() == RelayReport.State.FEEDING && host.now() > 500,
+                () -> Math.min(feeder.poll(host.now()), sink.poll(host.now())));
+        Link receiver = decoder.accept();
+        Traffic traffic = new Traffic(form, 1);
+        ByteBuffer bytes = ByteBuffer.allocate(1 << 16);
+
+        long allocated = 0;
+        for (int tenth = 0; tenth < 4000; tenth++) {
+            traffic.write(perSecond / 10, host.now(), bytes.clear());
+            receiver.write(bytes.flip());
+            sink.poll(host.now());
+            long before = threads.getCurrentThreadAllocatedBytes();
+            host.await(host.now() + 100);
+            feeder.poll(host.now());
+            // The first 100 s fill the backlog's pages.
+            allocated += tenth < 1000 ? 0 : threads.getCurrentThreadAllocatedBytes() - before;
+        }
+
+        assertEquals(400.0 * perSecond, sink.chains().receptions(), 3.0 * perSecond);
+        assertTrue(allocated / 300 < 1000, allocated / 300 + " bytes a batch");
+        System.out.println(form + " at " + perSecond + "/s: " + allocated / 300 + " bytes allocated a batch");
+    }
+}
