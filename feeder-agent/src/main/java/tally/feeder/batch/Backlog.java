@@ -1,6 +1,6 @@
 package tally.feeder.batch;
 
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;

@@ -1,15 +1,15 @@
 package tally.feeder.batch;
 
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
 import tally.feeder.beast.Reception;
 import tally.feeder.host.Host;
-import tally.feeder.net.TokenBucket;
-import tally.feeder.status.Format;
-import tally.feeder.status.RateLimitedLog;
+import tally.feeder.limit.TokenBucket;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 

@@ -1,6 +1,6 @@
 package tally.feeder.cli;
 
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import tally.feeder.host.LinuxHost;
+import tally.feeder.host.Host;
 import tally.feeder.host.TextFiles;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.status.SourceReport;
@@ -33,19 +33,21 @@ final class Autodetect {
 
     record Found(String lat, String lon, Path file) {}
 
+    private final Host host;
     private final Path root;
 
-    Autodetect(Path root) {
+    Autodetect(Host host, Path root) {
+        this.host = host;
         this.root = root;
     }
 
     /** The first of these loopback ports that takes a connection and is not known to be something else. */
-    Optional<String> decoder(boolean uat, int... ports) throws IOException {
+    Optional<String> decoder(boolean uat, int... ports) {
         List<SourceSetting> candidates = Arrays.stream(ports)
                 .mapToObj(port -> new Endpoint("127.0.0.1", port))
                 .map(endpoint -> new SourceSetting(uat, endpoint.toString(), endpoint, 0, null))
                 .toList();
-        return SourceProbe.of(new LinuxHost((level, line) -> {}), candidates, TIMEOUT_MILLIS).stream()
+        return SourceProbe.of(host, candidates, TIMEOUT_MILLIS).stream()
                 .filter(report -> report.state() != SourceReport.State.FAILING)
                 .map(SourceReport::address)
                 .findFirst();

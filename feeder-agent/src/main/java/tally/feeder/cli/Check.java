@@ -1,7 +1,7 @@
 package tally.feeder.cli;
 
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.io.PrintStream;
@@ -17,13 +17,14 @@ import java.util.Set;
 import org.json.JSONArray;
 import org.json.JSONObject;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
-import tally.feeder.host.LinuxHost;
+import tally.feeder.host.Part;
+import tally.feeder.problem.Format;
 import tally.feeder.relay.RelayProbe;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SourceSetting;
-import tally.feeder.status.Format;
 import tally.feeder.status.SourceReport;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
@@ -41,10 +42,10 @@ final class Check {
     private final Host host;
     private boolean passed = true;
 
-    Check(FeederSettings settings, PrintStream out) throws IOException {
+    Check(Host host, FeederSettings settings, PrintStream out) {
         this.settings = settings;
         this.out = out;
-        host = new LinuxHost((level, line) -> {});
+        this.host = host;
     }
 
     boolean passes() throws IOException {
@@ -128,14 +129,8 @@ final class Check {
         List<RelayProbe> probes = relays.stream()
                 .map(relay -> new RelayProbe(host, identity, relay))
                 .toList();
-        long deadline = host.now();
-        while (deadline != NEVER) {
-            host.await(deadline);
-            deadline = probes.stream()
-                    .mapToLong(probe -> probe.poll(host.now()))
-                    .min()
-                    .orElse(NEVER);
-        }
+        new EventLoop(host, probes.toArray(Part[]::new))
+                .runUntil(() -> probes.stream().allMatch(RelayProbe::isDone), NEVER);
         for (int i = 0; i < relays.size(); i++) {
             say("relay " + relays.get(i).endpoint(), probes.get(i).problem(), "it welcomes this feeder in version 1");
         }

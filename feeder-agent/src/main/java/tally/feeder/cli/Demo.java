@@ -1,7 +1,7 @@
 package tally.feeder.cli;
 
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.io.PrintStream;
@@ -13,13 +13,14 @@ import java.util.List;
 import org.apache.commons.cli.ParseException;
 import org.json.JSONObject;
 import tally.feeder.daemon.Feeder;
+import tally.feeder.host.EventLoop;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
+import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Sink;
-import tally.feeder.status.Format;
 import tally.feeder.status.ReportJson;
 import tally.feeder.status.ReportText;
 import tally.feeder.wire.Identity;
@@ -56,7 +57,7 @@ final class Demo {
         Invocation call = new Invocation(Command.RUN, new String[] {
             "--source", addressOf(source), "--relay", addressOf(relay) + "=" + sinkKey.publicKey(), "--discover", "off"
         });
-        feeder = new Feeder(host, call.interpret(call.flagged()), feederKey, "", null);
+        feeder = new Feeder(host, call.interpret(call.flagged()), feederKey, "");
     }
 
     static int run(Invocation call, PrintStream out) throws IOException, BadSetting, ParseException {
@@ -67,28 +68,21 @@ final class Demo {
             }
             millis = Long.parseLong(call.value(Flag.SECONDS)) * SECOND;
         }
-        LinuxHost host = new LinuxHost();
-        Lifetime.stopOnSignal(host);
-        return new Demo(host, out).run(millis);
+        try (LinuxHost host = new LinuxHost()) {
+            Lifetime.stopOnSignal(host);
+            return new Demo(host, out).run(millis);
+        }
     }
 
-    private int run(long millis) throws IOException {
-        long endsAt = NEVER;
-        for (long now = host.now(); now < endsAt && !host.stopRequested(); now = host.now()) {
-            long deadline = Math.min(receiver.poll(now), Math.min(feeder.poll(now), sink.poll(now)));
-            // The time counts from the handshake, which a slow board needs a while for.
-            if (endsAt == NEVER
-                    && millis != NEVER
-                    && (feeder.report().isFeeding() || now > Wire.OPENING_TIMEOUT_MILLIS)) {
-                endsAt = host.now() + millis;
-            }
-            host.await(Math.min(deadline, endsAt));
-        }
+    private int run(long millis) {
+        EventLoop loop = new EventLoop(host, receiver, feeder, sink);
+        // The time counts from the handshake, which a slow board needs a while for.
+        loop.runUntil(() -> host.stopRequested() || feeder.report().isFeeding(), Wire.OPENING_TIMEOUT_MILLIS);
+        loop.runUntil(host::stopRequested, millis);
         String status = ReportText.of(new JSONObject(ReportJson.write(feeder.report())));
-        for (long until = host.now() + SETTLE_MILLIS; host.now() < until; ) {
-            host.await(Math.min(until, Math.min(feeder.poll(host.now()), sink.poll(host.now()))));
-        }
-        feeder.stop(() -> sink.poll(host.now()));
+        EventLoop ending = new EventLoop(host, feeder, sink);
+        ending.runFor(SETTLE_MILLIS);
+        feeder.stop(ending);
         SimulatedReceiver.Checksum sent = receiver.sent();
         boolean whole = sent.count > 0 && sent.count == verified.count && sent.sum == verified.sum;
         out.print("\nWhat tally-feeder status would have shown:\n\n" + status + "\n");

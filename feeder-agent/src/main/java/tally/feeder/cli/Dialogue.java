@@ -11,12 +11,12 @@ import java.io.PrintStream;
 import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entry;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
-import tally.feeder.status.Format;
 
 /** Questions and answers at a terminal. */
 final class Dialogue {

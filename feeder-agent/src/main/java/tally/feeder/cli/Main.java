@@ -10,13 +10,14 @@ import java.util.function.Consumer;
 import org.apache.commons.cli.ParseException;
 import tally.feeder.daemon.Version;
 import tally.feeder.host.Lifetime;
+import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Log;
 import tally.feeder.host.Natives;
+import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SinkSettings;
-import tally.feeder.status.Format;
 
 /** Picks the command, and turns what goes wrong into one line and an exit code. */
 public final class Main {
@@ -77,9 +78,17 @@ public final class Main {
     private static int execute(Command command, Invocation call, InputStream in, PrintStream out)
             throws ParseException, BadSetting, IOException {
         return switch (command) {
-            case SETUP -> new Setup(call, new Dialogue(in, out), Path.of("/")).run();
+            case SETUP -> {
+                try (LinuxHost host = LinuxHost.withoutLog()) {
+                    yield new Setup(host, call, new Dialogue(in, out), Path.of("/")).run();
+                }
+            }
             case STATUS -> Status.run(call, out);
-            case CHECK -> new Check(call.interpret(call.entries()), out).passes() ? Exit.OK : Exit.FAILED;
+            case CHECK -> {
+                try (LinuxHost host = LinuxHost.withoutLog()) {
+                    yield new Check(host, call.interpret(call.entries()), out).passes() ? Exit.OK : Exit.FAILED;
+                }
+            }
             case KEY -> {
                 out.println(KeyFile.loadOrCreate(
                                 FeederSettings.folder(call.entries().get(Setting.STATE)))

@@ -7,15 +7,18 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import tally.feeder.daemon.Feeder;
+import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
 import tally.feeder.host.LocalSocket;
 import tally.feeder.host.TextFiles;
+import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
-import tally.feeder.status.Format;
+import tally.feeder.status.ReportJson;
+import tally.feeder.status.StatusServer;
 import tally.feeder.wire.Identity;
 
 /** The {@code run} command: gathers what the feeder needs from the disk, and runs it until it is told to stop. */
@@ -24,13 +27,20 @@ final class Run {
 
     static int run(FeederSettings settings) throws BadSetting, IOException {
         Identity identity = KeyFile.loadOrCreate(settings.state());
-        LinuxHost host = new LinuxHost();
-        Lifetime.stopOnSignal(host);
-        Listener clients = statusSocket(
-                host, LocalSocket.ofService().orElse(settings.state().resolve(LocalSocket.NAME)));
-        new Feeder(host, settings, identity, savedHints(host, settings.hintsFile()), clients).run();
-        if (clients != null) {
-            clients.close();
+        try (LinuxHost host = new LinuxHost()) {
+            Lifetime.stopOnSignal(host);
+            Listener clients = statusSocket(
+                    host, LocalSocket.ofService().orElse(settings.state().resolve(LocalSocket.NAME)));
+            Feeder feeder = new Feeder(host, settings, identity, savedHints(host, settings.hintsFile()));
+            EventLoop loop = new EventLoop(host, feeder);
+            if (clients != null) {
+                loop.add(new StatusServer(host, clients, () -> ReportJson.write(feeder.report())));
+            }
+            loop.serve(() -> feeder.report().headline());
+            feeder.stop(loop);
+            if (clients != null) {
+                clients.close();
+            }
         }
         return Exit.OK;
     }

@@ -1,7 +1,5 @@
 package tally.feeder.cli;
 
-import static tally.feeder.host.Millis.SECOND;
-
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -11,22 +9,21 @@ import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.event.Level;
 import tally.feeder.daemon.Version;
+import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
+import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Outputs;
 import tally.feeder.sink.Sink;
-import tally.feeder.status.Format;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 
 /** The {@code sink} command. */
 final class RunSink {
-    /** A sixth of the unit's WatchdogSec. */
-    private static final long WATCHDOG_MILLIS = 10 * SECOND;
 
     private RunSink() {}
 
@@ -36,8 +33,14 @@ final class RunSink {
         if (Files.exists(old)) {
             identities.add(KeyFile.load(old));
         }
-        LinuxHost host = new LinuxHost();
-        Lifetime.stopOnSignal(host);
+        try (LinuxHost host = new LinuxHost()) {
+            Lifetime.stopOnSignal(host);
+            serve(host, settings, identities);
+        }
+        return Exit.OK;
+    }
+
+    private static void serve(Host host, SinkSettings settings, List<Identity> identities) throws IOException {
         Listener feeders = listen(host, settings.listen());
         Endpoint beast = settings.beastOut();
         Endpoint uat = settings.uatOut();
@@ -52,19 +55,9 @@ final class RunSink {
                                 ? "; it also answers under its old key "
                                         + identities.get(1).publicKey()
                                 : ""));
-        host.notifySystemd("READY=1");
-        long watchdogAt = host.now();
-        while (!host.stopRequested()) {
-            long now = host.now();
-            if (now >= watchdogAt) {
-                watchdogAt = now + WATCHDOG_MILLIS;
-                host.notifySystemd(
-                        "WATCHDOG=1\nSTATUS=" + Format.count(sink.chains().receptions()) + " receptions verified");
-            }
-            host.await(Math.min(watchdogAt, Math.min(outputs.poll(now), sink.poll(now))));
-        }
+        new EventLoop(host, outputs, sink)
+                .serve(() -> Format.count(sink.chains().receptions()) + " receptions verified");
         sink.close(host.now());
-        return Exit.OK;
     }
 
     private static Listener listen(Host host, Endpoint endpoint) throws IOException {

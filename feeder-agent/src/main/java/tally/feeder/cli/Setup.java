@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import tally.feeder.host.GeoidGrid;
+import tally.feeder.host.Host;
 import tally.feeder.host.TextFiles;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
@@ -24,6 +25,7 @@ final class Setup {
             Set.of(Setting.LAT, Setting.LON, Setting.ALT, Setting.ALT_MSL, Setting.PRECISION);
     private static final String UNIT = "tally-feeder.service";
 
+    private final Host host;
     private final Invocation call;
     private final Dialogue owner;
     private final Path root;
@@ -31,11 +33,12 @@ final class Setup {
     private Entries entries = Entries.NONE;
 
     /** {@code root} is where /etc, /dev and /run are looked for. */
-    Setup(Invocation call, Dialogue owner, Path root) {
+    Setup(Host host, Invocation call, Dialogue owner, Path root) {
+        this.host = host;
         this.call = call;
         this.owner = owner;
         this.root = root;
-        autodetect = new Autodetect(root);
+        autodetect = new Autodetect(host, root);
     }
 
     int run() throws BadSetting, IOException {
@@ -57,7 +60,7 @@ final class Setup {
         KeyFile.loadOrCreate(settings.state());
         owner.say("");
         owner.say("This is what was understood, and how it works:");
-        boolean passes = new Check(settings, owner.out()).passes();
+        boolean passes = new Check(host, settings, owner.out()).passes();
         boolean write = asking
                 ? owner.confirm(
                         passes ? "Save and start?" : "Save and start anyway? The feeder keeps trying.",

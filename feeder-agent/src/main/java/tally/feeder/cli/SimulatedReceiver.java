@@ -1,7 +1,7 @@
 package tally.feeder.cli;
 
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -11,9 +11,10 @@ import tally.feeder.beast.BeastEncoder;
 import tally.feeder.beast.Reception;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
+import tally.feeder.host.Part;
 
 /** The demo's decoder: made-up Mode S frames with a 12 MHz counter, served as BEAST on loopback. */
-final class SimulatedReceiver {
+final class SimulatedReceiver implements Part {
     private static final int PER_SECOND = 1000;
     private static final long STEP_MILLIS = 50;
     private static final int PER_STEP = (int) (PER_SECOND * STEP_MILLIS / SECOND);
@@ -50,7 +51,21 @@ final class SimulatedReceiver {
         return sent;
     }
 
-    long poll(long now) throws IOException {
+    @Override
+    public long poll(long now) {
+        try {
+            return serve(now);
+        } catch (IOException readerLeft) {
+            if (reader != null) {
+                reader.close();
+            }
+            reader = null;
+            listener.mute(false);
+            return NEVER;
+        }
+    }
+
+    private long serve(long now) throws IOException {
         if (reader == null) {
             reader = listener.accept();
             if (reader == null) {

@@ -3,6 +3,7 @@ package tally.feeder.cli;
 import java.util.List;
 import tally.feeder.batch.ReceptionConsumer;
 import tally.feeder.beast.Reception;
+import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.source.Source;
@@ -12,26 +13,18 @@ import tally.feeder.status.SourceReport;
 final class SourceProbe implements ReceptionConsumer {
     private SourceProbe() {}
 
-    /** Returns once each source has received something or failed, or when patience runs out. */
+    /** Returns once each source has received something or failed, or at the timeout. */
     static List<SourceReport> of(Host host, List<SourceSetting> settings, long timeoutMillis) {
         List<Source> sources = settings.stream()
                 .map(setting -> new Source(host, setting, new SourceProbe()))
                 .toList();
-        long giveUpAt = host.now() + timeoutMillis;
-        while (true) {
-            long now = host.now();
-            long deadline = giveUpAt;
-            for (Source source : sources) {
-                deadline = Math.min(deadline, source.poll(now, false));
-            }
-            List<SourceReport> reports =
-                    sources.stream().map(source -> source.report(now)).toList();
-            if (now >= giveUpAt || reports.stream().allMatch(SourceProbe::isSettled)) {
-                sources.forEach(Source::close);
-                return reports;
-            }
-            host.await(deadline);
-        }
+        EventLoop loop = new EventLoop(host);
+        sources.forEach(source -> loop.add(now -> source.poll(now, false)));
+        loop.runUntil(() -> sources.stream().allMatch(source -> isSettled(source.report(host.now()))), timeoutMillis);
+        List<SourceReport> reports =
+                sources.stream().map(source -> source.report(host.now())).toList();
+        sources.forEach(Source::close);
+        return reports;
     }
 
     private static boolean isSettled(SourceReport report) {

@@ -1,6 +1,6 @@
 package tally.feeder.cli;
 
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.EOFException;
 import java.io.IOException;

@@ -1,33 +1,32 @@
 package tally.feeder.daemon;
 
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.LongSupplier;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import tally.feeder.batch.Backlog;
 import tally.feeder.batch.Sealer;
+import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
-import tally.feeder.host.Listener;
+import tally.feeder.host.Part;
+import tally.feeder.problem.Format;
 import tally.feeder.relay.ReceiverInfoIssuer;
 import tally.feeder.relay.RelayContext;
 import tally.feeder.relay.Relays;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.source.Source;
-import tally.feeder.status.Format;
 import tally.feeder.status.Report;
-import tally.feeder.status.Reporter;
 import tally.feeder.status.SourceReport;
+import tally.feeder.status.Summary;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 
 /** The whole feeder. One thread owns all of its state, and nothing in it blocks. */
-public final class Feeder {
+public final class Feeder implements Part {
     /** The process has promised to be gone 3 s after SIGTERM. */
     private static final long STOP_TIMEOUT_MILLIS = 2 * SECOND;
 
@@ -39,16 +38,11 @@ public final class Feeder {
     private final List<Source> sources = new ArrayList<>();
     private final ReceiverInfoIssuer issuer;
     private final Relays relays;
-    private final Reporter reporter;
+    private final Summary summary;
+    private boolean stopping;
 
-    /**
-     * Opens nothing yet.
-     *
-     * @param savedHints the content of the hints file, or empty
-     * @param clients where to answer {@code status}, if anywhere
-     */
-    public Feeder(
-            Host host, FeederSettings settings, Identity identity, String savedHints, @Nullable Listener clients) {
+    /** Opens nothing yet. {@code savedHints} is the content of the hints file, or empty. */
+    public Feeder(Host host, FeederSettings settings, Identity identity, String savedHints) {
         this.host = host;
         key = identity.publicKey();
         startedAt = host.now();
@@ -63,53 +57,37 @@ public final class Feeder {
         issuer = new ReceiverInfoIssuer(host, identity, settings.place(), Version.SOFTWARE);
         RelayContext context = new RelayContext(host, identity, backlog, issuer, settings.ceiling());
         relays = new Relays(context, settings.relays(), settings.hintsFile(), savedHints);
-        reporter = new Reporter(host, this::report, clients);
-    }
-
-    /** Feeds until the host is asked to stop. */
-    public void run() {
-        host.notifySystemd("READY=1");
-        while (!host.stopRequested()) {
-            host.await(poll(host.now()));
-        }
-        host.notifySystemd("STOPPING=1");
-        stop(() -> NEVER);
+        summary = new Summary(host, this::report);
     }
 
     /** One turn: data flows from the sources through the sealer to the relays. Returns when the next is due. */
+    @Override
     public long poll(long now) {
         boolean sealing = sealer.isDue(now);
         long deadline = NEVER;
-        for (int i = 0; i < sources.size(); i++) {
+        for (int i = 0; i < sources.size() && !stopping; i++) {
             deadline = Math.min(deadline, sources.get(i).poll(now, sealing));
         }
         deadline = Math.min(deadline, sealer.poll(now));
         issuer.poll(clock(), now);
         deadline = Math.min(deadline, relays.poll(now));
-        return Math.min(deadline, reporter.poll(now));
+        return Math.min(deadline, summary.poll(now));
     }
 
-    /**
-     * Drains the sources, seals, and gives the relays a moment to take what is left.
-     *
-     * @param companion gives a turn to whatever else shares the loop, and returns its deadline
-     */
-    public void stop(LongSupplier companion) {
+    /** Drains the sources, seals, and runs the loop that it is a part of while the relays take what is left. */
+    public void stop(EventLoop loop) {
         long now = host.now();
-        long giveUpAt = now + STOP_TIMEOUT_MILLIS;
         for (Source source : sources) {
             source.poll(now, true);
             source.close();
         }
+        stopping = true;
         backlog.expire(now);
         sealer.seal(now);
         issuer.poll(clock(), now);
         relays.finish(now);
-        for (long next = relays.poll(now); !relays.isFinished() && now < giveUpAt; next = relays.poll(now)) {
-            host.await(Math.min(giveUpAt, Math.min(next, companion.getAsLong())));
-            now = host.now();
-            backlog.expire(now);
-        }
+        loop.runUntil(relays::isFinished, STOP_TIMEOUT_MILLIS);
+        now = host.now();
         relays.close(now);
         host.log(
                 Level.INFO,

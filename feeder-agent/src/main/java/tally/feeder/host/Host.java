@@ -6,12 +6,10 @@ import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.file.Path;
 import java.util.List;
-import org.slf4j.event.Level;
+import tally.feeder.problem.LogOutput;
 
 /** The world outside the loop. No call but {@link #await} may block, and only the loop's thread makes them. */
-public interface Host {
-    /** The monotonic clock. */
-    long now();
+public interface Host extends LogOutput {
 
     /** The calendar, which may be wrong and may jump. It is stated to relays, and never decides anything. */
     long wallMillis();
@@ -43,6 +41,4 @@ public interface Host {
 
     /** Sends systemd a notification, if it is listening. */
     void notifySystemd(String state);
-
-    void log(Level level, String line);
 }

@@ -1,8 +1,9 @@
 package tally.feeder.host;
 
-import static tally.feeder.host.Millis.HOUR;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.SECOND;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -20,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 
 /** The real host: one selector, and helper threads for the calls that must block. */
-public final class LinuxHost implements Host {
+public final class LinuxHost implements Host, Closeable {
     private static final long NANOS_PER_MILLI = 1_000_000;
 
     private final Selector selector;
@@ -45,6 +46,20 @@ public final class LinuxHost implements Host {
         helpers = new BlockingCalls(selector::wakeup);
         String notifySocket = System.getenv("NOTIFY_SOCKET");
         systemd = notifySocket == null ? null : new Systemd(notifySocket);
+    }
+
+    /** For a command that prints its own findings. */
+    public static LinuxHost withoutLog() throws IOException {
+        return new LinuxHost((level, line) -> {});
+    }
+
+    /** Also closes every socket that is still open. */
+    @Override
+    public void close() throws IOException {
+        for (SelectionKey key : selector.keys()) {
+            key.channel().close();
+        }
+        selector.close();
     }
 
     private static void markReady(SelectionKey key) {

@@ -1,7 +1,7 @@
 package tally.feeder.host;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

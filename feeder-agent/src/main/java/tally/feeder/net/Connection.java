@@ -1,6 +1,6 @@
 package tally.feeder.net;
 
-import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
 import java.net.ProtocolException;
@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Link;
+import tally.feeder.limit.TokenBucket;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.Wire;

@@ -1,7 +1,7 @@
 package tally.feeder.relay;
 
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package tally.feeder.relay;
 
-import static tally.feeder.host.Millis.DAY;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import tally.feeder.wire.PublicKey;

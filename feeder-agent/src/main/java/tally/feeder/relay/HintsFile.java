@@ -1,9 +1,9 @@
 package tally.feeder.relay;
 
-import static tally.feeder.host.Millis.HOUR;
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,7 +12,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Pending;
-import tally.feeder.status.RateLimitedLog;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 

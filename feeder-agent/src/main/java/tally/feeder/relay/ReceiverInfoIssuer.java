@@ -1,7 +1,7 @@
 package tally.feeder.relay;
 
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,10 +1,10 @@
 package tally.feeder.relay;
 
 import static java.util.Objects.requireNonNull;
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -15,9 +15,10 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
+import tally.feeder.limit.Backoff;
 import tally.feeder.net.Dialer;
-import tally.feeder.status.Format;
-import tally.feeder.status.RateLimitedLog;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.status.RelayReport;
 import tally.feeder.wire.RelayAddress;
 import tally.feeder.wire.Wire;
@@ -64,7 +65,7 @@ final class Relay {
         connector = new Connector(
                 new Dialer(host, address.endpoint(), Link.Purpose.RELAY, allowed),
                 link -> new Session(host, context.identity(), address.key(), link, context.ceiling(), offer));
-        backoff = new Backoff(host);
+        backoff = new Backoff();
         cursor = new Cursor(context.backlog());
         nextBatch = cursor::take;
         retryAt = host.now();
@@ -213,7 +214,7 @@ final class Relay {
     }
 
     private long waitAfter(IOException cause, long now) {
-        long wait = backoff.nextWait();
+        long wait = backoff.nextWait(300 * SECOND, context.host().random(1)[0]);
         if (cause instanceof Dismissal dismissal) {
             wait = Math.max(wait, dismissal.waitMillis());
             sentAway |= dismissal.sendsAway();

@@ -1,17 +1,18 @@
 package tally.feeder.relay;
 
-import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
+import tally.feeder.host.Part;
 import tally.feeder.net.Dialer;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.RelayAddress;
 
 /** Opens one session with a relay to see whether it would take this feeder, and publishes nothing. */
-public final class RelayProbe {
+public final class RelayProbe implements Part {
     /** A relay may refuse in the same breath as its Welcome. */
     private static final long LINGER_MILLIS = 300;
 
@@ -26,7 +27,11 @@ public final class RelayProbe {
                 link -> new Session(host, identity, relay.key(), link, 0, hints -> {}));
     }
 
-    /** Returns NEVER once it has its answer. */
+    public boolean isDone() {
+        return done;
+    }
+
+    @Override
     public long poll(long now) {
         if (done) {
             return NEVER;

@@ -1,11 +1,12 @@
 package tally.feeder.relay;
 
 import static java.util.Objects.requireNonNull;
-import static tally.feeder.host.Millis.DAY;
-import static tally.feeder.host.Millis.HOUR;
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.net.InetAddress;
 import java.nio.file.Path;
@@ -17,8 +18,9 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
+import tally.feeder.limit.Backoff;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.RelaySettings;
-import tally.feeder.status.RateLimitedLog;
 import tally.feeder.status.RelayReport;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
@@ -68,7 +70,7 @@ public final class Relays {
         }
         hintsFile = settings.discover() ? new HintsFile(host, hints, hintsPath, savedHints) : null;
         log = new RateLimitedLog(host);
-        replacing = new Backoff(host);
+        replacing = new Backoff();
         named = all.size();
         kept = named;
         slots = Math.max(named, settings.slots());
@@ -153,7 +155,7 @@ public final class Relays {
                     || relay.unreachableFor(now) >= (anchor ? ANCHOR_PATIENCE_MILLIS : HINTED_PATIENCE_MILLIS)) {
                 shun(relay.origin().relay().key(), Math.max(now + HOUR, relay.retryAt()));
                 remove(i, "is given up", now);
-                pickAt = now + replacing.nextWait();
+                pickAt = now + replacing.nextWait(300 * SECOND, context.host().random(1)[0]);
             }
         }
     }

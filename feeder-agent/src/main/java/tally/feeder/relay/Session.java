@@ -1,6 +1,6 @@
 package tally.feeder.relay;
 
-import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -8,8 +8,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
+import tally.feeder.limit.TokenBucket;
 import tally.feeder.net.Connection;
-import tally.feeder.net.TokenBucket;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;

@@ -1,16 +1,16 @@
 package tally.feeder.sink;
 
 import java.net.ProtocolException;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import tally.feeder.host.Host;
+import tally.feeder.limit.BoundedMap;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SinkSettings;
-import tally.feeder.status.Format;
-import tally.feeder.status.RateLimitedLog;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
 
@@ -18,7 +18,7 @@ import tally.feeder.wire.VerifiedBatch;
 public final class ChainTracker {
     private final Host host;
     private final Consumer<VerifiedBatch> delivery;
-    private final Map<PublicKey, Account> accounts = new LinkedHashMap<>(16, 0.75f, true);
+    private final Map<PublicKey, Account> accounts = new BoundedMap<>(SinkSettings.MAX_KEYS);
 
     /** Anybody can make up keys, so those that are not listed share one allowance of lines. */
     private final RateLimitedLog strangers;
@@ -82,11 +82,7 @@ public final class ChainTracker {
     }
 
     private Account account(PublicKey key) {
-        Account account = accounts.computeIfAbsent(
+        return accounts.computeIfAbsent(
                 key, k -> new Account(new Chains(), listed.test(k) ? new RateLimitedLog(host) : strangers));
-        if (accounts.size() > SinkSettings.MAX_KEYS) {
-            accounts.remove(accounts.keySet().iterator().next());
-        }
-        return account;
     }
 }

@@ -2,8 +2,8 @@ package tally.feeder.sink;
 
 import java.net.ProtocolException;
 import java.util.Arrays;
-import java.util.LinkedHashMap;
 import java.util.Map;
+import tally.feeder.limit.BoundedMap;
 import tally.feeder.wire.VerifiedBatch;
 
 /** What the sink remembers of one feeder: the newest batch of each of its recent boots. */
@@ -11,7 +11,7 @@ final class Chains {
     /** Several, so that replaying an earlier boot does not make the sink forget the present one. */
     private static final int MAX_BOOTS = 8;
 
-    private final Map<Long, Head> heads = new LinkedHashMap<>();
+    private final Map<Long, Head> heads = new BoundedMap<>(MAX_BOOTS);
     private long gap;
 
     private static final class Head {
@@ -33,9 +33,6 @@ final class Chains {
         if (head == null) {
             head = new Head();
             heads.put(batch.boot(), head);
-            if (heads.size() > MAX_BOOTS) {
-                heads.remove(heads.keySet().iterator().next());
-            }
         } else if (gap == -1 && !Arrays.equals(batch.hash(), head.hash)) {
             throw new ProtocolException("two different batches under one sequence number");
         } else if (gap < 0) {

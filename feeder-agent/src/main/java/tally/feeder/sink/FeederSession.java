@@ -1,6 +1,6 @@
 package tally.feeder.sink;
 
-import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -11,8 +11,8 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
+import tally.feeder.limit.TokenBucket;
 import tally.feeder.net.Connection;
-import tally.feeder.net.TokenBucket;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Identity;

@@ -9,7 +9,8 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
-import tally.feeder.status.RateLimitedLog;
+import tally.feeder.net.Acceptor;
+import tally.feeder.problem.RateLimitedLog;
 
 /** The decoders on one output port. Each gets every byte or is dropped: none can hold the sink up. */
 final class OutputPort {
@@ -35,7 +36,7 @@ final class OutputPort {
     }
 
     long poll(long now) {
-        Link link = acceptor.admit(now);
+        Link link = acceptor.accept(now);
         readers.removeIf(reader -> !serve(reader, null));
         if (link != null && readers.size() == MAX_READERS) {
             log.trouble("an output port already has " + MAX_READERS + " readers", "Another was turned away.");

@@ -1,8 +1,8 @@
 package tally.feeder.sink;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
@@ -11,11 +11,12 @@ import tally.feeder.beast.BeastEncoder;
 import tally.feeder.beast.UatLine;
 import tally.feeder.host.Host;
 import tally.feeder.host.Listener;
+import tally.feeder.host.Part;
 import tally.feeder.wire.VerifiedBatch;
 import tally.feeder.wire.Wire;
 
 /** Turns verified batches back into what decoders read: BEAST for 1090 MHz, and dump978's lines for UAT. */
-public final class Outputs implements Consumer<VerifiedBatch> {
+public final class Outputs implements Consumer<VerifiedBatch>, Part {
     /** Decoders give up on a source after two minutes of silence. */
     private static final long HEARTBEAT_MILLIS = 30 * SECOND;
 
@@ -33,6 +34,7 @@ public final class Outputs implements Consumer<VerifiedBatch> {
         heartbeatAt = host.now() + HEARTBEAT_MILLIS;
     }
 
+    @Override
     public long poll(long now) {
         long deadline = uat == null ? NEVER : uat.poll(now);
         if (beast == null) {

@@ -1,7 +1,7 @@
 package tally.feeder.sink;
 
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.NEVER;
 
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -12,15 +12,17 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
+import tally.feeder.host.Part;
+import tally.feeder.net.Acceptor;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SinkSettings;
-import tally.feeder.status.RateLimitedLog;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
 import tally.feeder.wire.WireRecord;
 
 /** Admits feeders and gives each its turn. Everything that a peer can make it hold has a limit. */
-public final class Sink {
+public final class Sink implements Part {
     static final int MAX_FEEDERS = 256;
 
     /** Past this the oldest goes, so that idle connections cannot keep a feeder out. */
@@ -61,8 +63,9 @@ public final class Sink {
         return chains;
     }
 
+    @Override
     public long poll(long now) {
-        Link link = acceptor.admit(now);
+        Link link = acceptor.accept(now);
         if (link != null) {
             sessions.add(
                     new FeederSession(host, link, identities, chains, settings::admits, () -> feeders() < MAX_FEEDERS));

@@ -1,7 +1,7 @@
 package tally.feeder.source;
 
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 /** Tells a counter's kind from how far it advances in ten seconds or more. */
 final class CounterRate {

@@ -1,6 +1,6 @@
 package tally.feeder.source;
 
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 /** A count's growth over the last ten to twenty seconds. */
 final class RateMeter {

@@ -1,6 +1,6 @@
 package tally.feeder.source;
 
-import static tally.feeder.host.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.LONG_AGO;
 
 import java.util.EnumMap;
 import java.util.Map;
@@ -12,6 +12,7 @@ import tally.feeder.beast.Reception;
 import tally.feeder.beast.StreamFormat;
 import tally.feeder.beast.StreamListener;
 import tally.feeder.host.Host;
+import tally.feeder.limit.FlapDetector;
 import tally.feeder.wire.ClockClass;
 
 /** Sorts what a source's decoder finds: this antenna's own receptions go to the consumer, and the rest is counted. */

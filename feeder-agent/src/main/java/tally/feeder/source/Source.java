@@ -1,8 +1,8 @@
 package tally.feeder.source;
 
 import static java.util.Objects.requireNonNull;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,8 +13,9 @@ import tally.feeder.beast.StreamDecoder;
 import tally.feeder.beast.StreamFormat;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
+import tally.feeder.limit.Backoff;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SourceSetting;
-import tally.feeder.status.RateLimitedLog;
 import tally.feeder.status.SourceReport;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.Endpoint;
@@ -52,7 +53,7 @@ public final class Source {
     private long visitedAt;
     private long pace;
     private long dueAt;
-    private long retryMillis = SECOND;
+    private final Backoff backoff = new Backoff();
     private boolean working;
     private @Nullable String problem;
 
@@ -155,7 +156,6 @@ public final class Source {
         filter.afterRead();
         ForeignStream foreign = decoder.foreign();
         if (foreign != null) {
-            retryMillis = MAX_RETRY_MILLIS;
             throw new IOException("it sends " + foreign.description() + ", not receptions; use " + rightPort);
         }
         long fitting = BYTES_PER_VISIT * Math.max(1, now - visitedAt) / Math.max(1, total);
@@ -181,7 +181,9 @@ public final class Source {
             problem = found;
         }
         working = works;
-        retryMillis = health.isValid() ? SECOND : retryMillis;
+        if (health.isValid()) {
+            backoff.reset();
+        }
     }
 
     private void fail(String why, long now) {
@@ -189,7 +191,6 @@ public final class Source {
         working = false;
         problem = why;
         log.trouble(subject + ": " + why, "Trying again every 1 to 10 s.");
-        dueAt = now + retryMillis;
-        retryMillis = Math.min(MAX_RETRY_MILLIS, 2 * retryMillis);
+        dueAt = now + (decoder.foreign() != null ? MAX_RETRY_MILLIS : backoff.nextWait(MAX_RETRY_MILLIS));
     }
 }

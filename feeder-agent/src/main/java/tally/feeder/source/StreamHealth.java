@@ -1,6 +1,6 @@
 package tally.feeder.source;
 
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 /** What one connection has shown of being a receiver. */
 final class StreamHealth {

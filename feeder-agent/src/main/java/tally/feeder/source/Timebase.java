@@ -1,13 +1,14 @@
 package tally.feeder.source;
 
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.MINUTE;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.MINUTE;
 
 import org.jspecify.annotations.Nullable;
 import tally.feeder.batch.ReceptionConsumer;
 import tally.feeder.beast.RadarcapeTime;
 import tally.feeder.beast.StreamFormat;
-import tally.feeder.status.RateLimitedLog;
+import tally.feeder.limit.FlapDetector;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.wire.ClockClass;
 
 /** Follows the 1090 MHz counter: begins an epoch when it breaks, and knows what can truthfully be said of it. */

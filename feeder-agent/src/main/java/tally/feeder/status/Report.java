@@ -1,9 +1,10 @@
 package tally.feeder.status;
 
-import static tally.feeder.host.Millis.DAY;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.List;
+import tally.feeder.problem.Format;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.PublicKey;
 

@@ -1,11 +1,12 @@
 package tally.feeder.status;
 
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.Map;
 import org.json.JSONWriter;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.LeftOut;
+import tally.feeder.problem.Format;
 
 /** The status report in its documented, stable shape. Fields may be added; none is removed or changes meaning. */
 public final class ReportJson {

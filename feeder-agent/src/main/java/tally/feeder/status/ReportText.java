@@ -1,10 +1,11 @@
 package tally.feeder.status;
 
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.StringJoiner;
 import org.json.JSONObject;
 import tally.feeder.beast.LeftOut;
+import tally.feeder.problem.Format;
 
 /** The status report for a person. It is made from the JSON, so it can show nothing that a script cannot read. */
 public final class ReportText {

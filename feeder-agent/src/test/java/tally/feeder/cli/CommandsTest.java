@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.json.JSONArray;
 import org.json.JSONObject;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -26,6 +27,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Loopback;
 import tally.feeder.wire.Identity;
 
@@ -36,6 +38,7 @@ class CommandsTest {
 
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
     private final PrintStream out = new PrintStream(printed, true, UTF_8);
+    private LinuxHost host;
     private Path config;
     private Path state;
 
@@ -43,6 +46,16 @@ class CommandsTest {
     void makeFiles() throws IOException {
         state = folder.resolve("state");
         config = Files.writeString(folder.resolve("conf"), "state = " + state + "\n");
+    }
+
+    @BeforeEach
+    void openHost() throws IOException {
+        host = LinuxHost.withoutLog();
+    }
+
+    @AfterEach
+    void closeHost() throws IOException {
+        host.close();
     }
 
     private int run(String... words) {
@@ -209,7 +222,7 @@ class CommandsTest {
 
             assertEquals(
                     0,
-                    new Setup(call, new Dialogue(new ByteArrayInputStream(answers.getBytes(UTF_8)), out), folder)
+                    new Setup(host, call, new Dialogue(new ByteArrayInputStream(answers.getBytes(UTF_8)), out), folder)
                             .run());
             List.of("becomes public", "write HOST:PORT=KEY", "thousands or decimals", "51.50123, -0.10456")
                     .forEach(this::assertPrinted);
@@ -228,10 +241,10 @@ class CommandsTest {
         Path file = folder.resolve(path);
         Files.createDirectories(file.getParent());
         Files.writeString(file, prefix + "LAT=\"\"\n" + prefix + "LON=\n");
-        assertEquals(Optional.empty(), new Autodetect(folder).place());
+        assertEquals(Optional.empty(), new Autodetect(host, folder).place());
         Files.writeString(file, prefix + "LAT=\"-33.9\"\r\n" + prefix + "LON=151.2 # roof\n");
 
-        assertEquals(Optional.of(new Autodetect.Found("-33.9", "151.2", file)), new Autodetect(folder).place());
+        assertEquals(Optional.of(new Autodetect.Found("-33.9", "151.2", file)), new Autodetect(host, folder).place());
     }
 
     @Test

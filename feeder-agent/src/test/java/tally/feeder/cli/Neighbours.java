@@ -1,13 +1,15 @@
 package tally.feeder.cli;
 
-import static tally.feeder.host.Millis.NEVER;
+import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import tally.feeder.daemon.Feeder;
+import tally.feeder.host.EventLoop;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
 import tally.feeder.host.LocalSocket;
@@ -19,6 +21,8 @@ import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Sink;
+import tally.feeder.status.ReportJson;
+import tally.feeder.status.StatusServer;
 import tally.feeder.wire.Identity;
 
 /** A decoder and a sink on loopback, and perhaps a feeder, on a thread beside the command under test. */
@@ -29,7 +33,7 @@ final class Neighbours implements AutoCloseable {
     private final Listener sinkPort = Loopback.listen(host);
     private final Thread thread = new Thread(this::run);
     private final Sink sink;
-    private final Feeder feeder;
+    private final EventLoop loop = new EventLoop(host, new SimulatedReceiver(decoderPort));
 
     final String source = Loopback.addressOf(decoderPort);
     final String relay = Loopback.addressOf(sinkPort) + "=" + identity.publicKey();
@@ -40,30 +44,18 @@ final class Neighbours implements AutoCloseable {
         SinkSettings settings = new SinkSettings(null, admitting, Set.of(), null, null, null);
         sink = new Sink(host, sinkPort, List.of(identity), settings, batch -> batches.incrementAndGet());
         Entries entries = SettingsFile.read("test", "source = " + source + "\nrelay = " + relay, Setting.ofFeeder());
-        feeder = feederState == null
-                ? null
-                : new Feeder(
-                        host,
-                        FeederSettings.read(entries, "test", null),
-                        KeyFile.fresh(),
-                        "",
-                        Run.statusSocket(host, feederState.resolve(LocalSocket.NAME)));
+        loop.add(sink);
+        if (feederState != null) {
+            Feeder feeder = new Feeder(host, FeederSettings.read(entries, "test", null), KeyFile.fresh(), "");
+            loop.add(feeder);
+            Listener clients = host.listen(UnixDomainSocketAddress.of(feederState.resolve(LocalSocket.NAME)));
+            loop.add(new StatusServer(host, clients, () -> ReportJson.write(feeder.report())));
+        }
         thread.start();
     }
 
     private void run() {
-        SimulatedReceiver receiver = new SimulatedReceiver(decoderPort);
-        while (!host.stopRequested()) {
-            long now = host.now();
-            long deadline = Math.min(sink.poll(now), feeder == null ? NEVER : feeder.poll(now));
-            try {
-                deadline = Math.min(deadline, receiver.poll(now));
-            } catch (IOException readerLeft) {
-                decoderPort.mute(false);
-                receiver = new SimulatedReceiver(decoderPort);
-            }
-            host.await(deadline);
-        }
+        loop.runUntil(host::stopRequested, NEVER);
     }
 
     /** Stops the loop and leaves its sockets open, like a process that hangs. */
@@ -73,9 +65,8 @@ final class Neighbours implements AutoCloseable {
     }
 
     @Override
-    public void close() throws InterruptedException {
+    public void close() throws InterruptedException, IOException {
         freeze();
-        decoderPort.close();
-        sinkPort.close();
+        host.close();
     }
 }

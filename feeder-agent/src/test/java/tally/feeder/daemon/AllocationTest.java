@@ -40,7 +40,7 @@ class AllocationTest {
                 + sinkKey.publicKey();
         FeederSettings settings =
                 FeederSettings.read(SettingsFile.read("test", text, Setting.ofFeeder()), "test", null);
-        Feeder feeder = new Feeder(host, settings, new Identity(host.random(32)), "", null);
+        Feeder feeder = new Feeder(host, settings, new Identity(host.random(32)), "");
         host.runUntil(
                 () -> feeder.report().relays().get(0).state() == RelayReport.State.FEEDING && host.now() > 500,
                 () -> Math.min(feeder.poll(host.now()), sink.poll(host.now())));

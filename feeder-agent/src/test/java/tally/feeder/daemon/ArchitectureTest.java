@@ -17,7 +17,20 @@ class ArchitectureTest {
 
     /** Each package may use those before it. */
     private static final List<String> LAYERS = List.of(
-            "beast", "wire", "host", "settings", "status", "net", "batch", "source", "relay", "sink", "daemon", "cli");
+            "beast",
+            "wire",
+            "limit",
+            "problem",
+            "host",
+            "settings",
+            "net",
+            "status",
+            "batch",
+            "source",
+            "relay",
+            "sink",
+            "daemon",
+            "cli");
 
     @Test
     void dependenciesPointOneWay() {

@@ -1,7 +1,7 @@
 package tally.feeder.host;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.InetAddress;

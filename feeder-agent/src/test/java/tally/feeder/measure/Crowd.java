@@ -1,9 +1,9 @@
 package tally.feeder.measure;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -52,7 +52,7 @@ public final class Crowd {
             FeederSettings settings =
                     FeederSettings.read(SettingsFile.read("crowd", text, Setting.ofFeeder()), "crowd", null);
             for (int i = 0; i < feeders; i++) {
-                Feeder feeder = new Feeder(rig.host, settings, new Identity(rig.host.random(32)), "", null);
+                Feeder feeder = new Feeder(rig.host, settings, new Identity(rig.host.random(32)), "");
                 rig.companions.add(() -> feeder.poll(rig.host.now()));
                 rig.runFor(1);
             }

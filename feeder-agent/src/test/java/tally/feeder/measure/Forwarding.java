@@ -1,6 +1,6 @@
 package tally.feeder.measure;
 
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,7 +1,7 @@
 package tally.feeder.measure;
 
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;

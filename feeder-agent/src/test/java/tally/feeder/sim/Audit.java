@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;

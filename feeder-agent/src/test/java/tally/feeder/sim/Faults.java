@@ -1,8 +1,8 @@
 package tally.feeder.sim;
 
-import static tally.feeder.host.Millis.HOUR;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.ArrayList;
 import java.util.Base64;

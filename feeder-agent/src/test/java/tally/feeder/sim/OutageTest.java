@@ -3,10 +3,10 @@ package tally.feeder.sim;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.host.Millis.DAY;
-import static tally.feeder.host.Millis.HOUR;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.net.InetAddress;
 import java.net.InetSocketAddress;

@@ -3,15 +3,16 @@ package tally.feeder.sim;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.host.Millis.DAY;
-import static tally.feeder.host.Millis.HOUR;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
-import tally.feeder.status.Format;
+import tally.feeder.problem.Format;
 import tally.feeder.status.RelayReport;
 import tally.feeder.status.Report;
 
@@ -70,9 +71,8 @@ public final class Scenario {
 
     /** Throws if an invariant breaks, and otherwise says what happened. */
     String run() {
-        world.stop = this::isOver;
-        station.feeder().run();
-        world.await(world.now());
+        station.runUntil(this::isOver, NEVER);
+        station.stop();
         checkAccounts();
         checkBounds();
         return Format.duration(world.now()) + ", " + faults.count + " faults, " + witness.audit.batches + " batches, "

@@ -3,8 +3,8 @@ package tally.feeder.sim;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;

@@ -5,9 +5,9 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.host.Millis.HOUR;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.List;
 import java.util.SplittableRandom;
@@ -82,9 +82,7 @@ class SourcesTest {
         receiver.silent = true;
         relay.audit.selfDescribing = false;
         station.runFor(SECOND);
-        while (receiver.tunedBaud() == receiver.baud) {
-            station.runFor(10);
-        }
+        assertTrue(station.runUntil(() -> receiver.tunedBaud() != receiver.baud, MINUTE));
         receiver.send("@0000000000FF1234;\n".getBytes(US_ASCII));
         station.runFor(5 * SECOND);
         assertFalse(station.report().isFeeding());

@@ -5,10 +5,10 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.host.Millis.DAY;
-import static tally.feeder.host.Millis.HOUR;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.net.InetSocketAddress;
 import java.util.List;
@@ -50,9 +50,7 @@ class StandInTest {
                 List.of(named.address.key(), spare.address.key()),
                 spare.audit.infos.getLast().relays());
         named.become(Mood.HEALTHY);
-        while (!named.isConnected()) {
-            station.runFor(SECOND);
-        }
+        assertTrue(station.runUntil(named::isConnected, 10 * MINUTE));
         station.runFor(58 * SECOND);
         assertTrue(spare.isConnected());
         station.runFor(4 * SECOND);

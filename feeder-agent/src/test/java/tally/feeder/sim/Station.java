@@ -1,12 +1,13 @@
 package tally.feeder.sim;
 
-import static tally.feeder.host.Millis.NEVER;
-
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import tally.feeder.daemon.Feeder;
+import tally.feeder.host.EventLoop;
+import tally.feeder.host.Watchdog;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;
@@ -29,6 +30,7 @@ final class Station {
     private final TreeMap<Long, Audit.Known> known = new TreeMap<>();
     private final Identity identity;
     private Feeder feeder;
+    private EventLoop loop;
     private int hosts;
 
     Station(long seed, FakeReceiver.Kind kind) {
@@ -65,7 +67,9 @@ final class Station {
             try {
                 Entries entries = SettingsFile.read("test", text, Setting.ofFeeder());
                 feeder = new Feeder(
-                        world, FeederSettings.read(entries, "test", (lat, lon) -> 0), identity, world.savedText, null);
+                        world, FeederSettings.read(entries, "test", (lat, lon) -> 0), identity, world.savedText);
+                loop = new EventLoop(
+                        world, feeder, new Watchdog(world, () -> feeder.report().headline()));
             } catch (BadSetting e) {
                 throw new IllegalArgumentException(e);
             }
@@ -74,15 +78,16 @@ final class Station {
     }
 
     void runFor(long millis) {
-        long end = world.now() + millis;
-        while (world.now() < end) {
-            world.await(Math.min(end, feeder().poll(world.now())));
-        }
-        feeder().poll(world.now());
+        runUntil(() -> false, millis);
+    }
+
+    boolean runUntil(BooleanSupplier condition, long timeoutMillis) {
+        feeder();
+        return loop.runUntil(condition, timeoutMillis);
     }
 
     void stop() {
-        feeder().stop(() -> NEVER);
+        feeder().stop(loop);
         world.await(world.now());
     }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;

@@ -1,8 +1,8 @@
 package tally.feeder.sim;
 
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -21,7 +21,6 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
-import java.util.function.BooleanSupplier;
 import org.slf4j.event.Level;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
@@ -65,7 +64,6 @@ final class World implements Host {
     long resumedAt = LONG_AGO;
     long wallOffset = 1_798_761_600_000L;
     int mostLinks;
-    BooleanSupplier stop = () -> false;
 
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
@@ -240,7 +238,7 @@ final class World implements Host {
 
     @Override
     public boolean stopRequested() {
-        return stop.getAsBoolean();
+        return false;
     }
 
     @Override

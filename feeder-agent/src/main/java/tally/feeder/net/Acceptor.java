@@ -1,27 +1,26 @@
-package tally.feeder.sink;
+package tally.feeder.net;
 
-import static tally.feeder.host.Millis.NEVER;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
-import tally.feeder.status.RateLimitedLog;
+import tally.feeder.problem.RateLimitedLog;
 
-/** A listener that rests after a failure, such as running out of descriptors, instead of spinning on it. */
-final class Acceptor {
+/** A listener that can rest, and does so after a failure such as running out of descriptors. */
+public final class Acceptor {
     private final Listener listener;
     private final RateLimitedLog log;
     private long restsUntil = NEVER;
 
-    Acceptor(Listener listener, RateLimitedLog log) {
+    public Acceptor(Listener listener, RateLimitedLog log) {
         this.listener = listener;
         this.log = log;
     }
 
-    @Nullable
-    Link admit(long now) {
+    public @Nullable Link accept(long now) {
         if (restsUntil != NEVER) {
             if (now < restsUntil) {
                 return null;
@@ -33,13 +32,17 @@ final class Acceptor {
             return listener.accept();
         } catch (IOException e) {
             log.trouble("cannot accept a connection: " + e.getMessage(), "Trying again every second.");
-            restsUntil = now + SECOND;
-            listener.mute(true);
+            restUntil(now + SECOND);
             return null;
         }
     }
 
-    long deadline() {
+    public void restUntil(long time) {
+        restsUntil = time;
+        listener.mute(true);
+    }
+
+    public long deadline() {
         return restsUntil;
     }
 }

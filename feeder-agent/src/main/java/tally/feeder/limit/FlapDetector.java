@@ -1,11 +1,11 @@
-package tally.feeder.source;
+package tally.feeder.limit;
 
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.MINUTE;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 /** A condition that begins with three events within ten seconds, and ends after ten minutes without one. */
-final class FlapDetector {
+public final class FlapDetector {
     private static final long BURST_MILLIS = 10 * SECOND;
     private static final long CALM_MILLIS = 10 * MINUTE;
 
@@ -13,12 +13,12 @@ final class FlapDetector {
     private long beforeLastAt = LONG_AGO;
     private boolean active;
 
-    boolean isActive() {
+    public boolean isActive() {
         return active;
     }
 
     /** Notes an event, and says whether the condition began with it. */
-    boolean beginsWithEvent(long now) {
+    public boolean beginsWithEvent(long now) {
         boolean begins = !active && now - beforeLastAt <= BURST_MILLIS;
         active |= begins;
         beforeLastAt = lastAt;
@@ -27,14 +27,14 @@ final class FlapDetector {
     }
 
     /** Says whether the condition has just ended. */
-    boolean ends(long now) {
+    public boolean ends(long now) {
         boolean ends = active && now - lastAt >= CALM_MILLIS;
         active &= !ends;
         return ends;
     }
 
     /** The events so far were a misreading. */
-    void forget() {
+    public void forget() {
         lastAt = LONG_AGO;
         beforeLastAt = LONG_AGO;
     }

@@ -1,4 +1,4 @@
-package tally.feeder.host;
+package tally.feeder.limit;
 
 /** Every time in this program is a count of milliseconds on the monotonic clock, unless its name says "wall". */
 public final class Millis {

@@ -1,8 +1,8 @@
-package tally.feeder.status;
+package tally.feeder.problem;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.host.Millis.MINUTE;
+import static tally.feeder.limit.Millis.MINUTE;
 
 import java.io.IOException;
 import java.util.List;

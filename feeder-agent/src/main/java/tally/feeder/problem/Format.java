@@ -1,6 +1,6 @@
-package tally.feeder.status;
+package tally.feeder.problem;
 
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.Locale;
 

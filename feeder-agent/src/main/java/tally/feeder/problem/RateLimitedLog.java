@@ -1,13 +1,12 @@
-package tally.feeder.status;
+package tally.feeder.problem;
 
-import static tally.feeder.host.Millis.HOUR;
-import static tally.feeder.host.Millis.LONG_AGO;
-import static tally.feeder.host.Millis.MINUTE;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.LONG_AGO;
 
-import java.util.LinkedHashMap;
 import java.util.Map;
 import org.slf4j.event.Level;
-import tally.feeder.host.Host;
+import tally.feeder.limit.BoundedMap;
+import tally.feeder.limit.TokenBucket;
 
 /**
  * The log of one part, such as a source or a relay. However that part behaves, it writes a bounded number of lines,
@@ -17,17 +16,20 @@ public final class RateLimitedLog {
     /** With the 288 summaries, this keeps a day of one part failing in ever new ways under 400 lines. */
     private static final int BURST_LINES = 12;
 
-    private static final long MILLIS_PER_LINE = 20 * MINUTE;
+    private static final long SECONDS_PER_LINE = 20 * 60;
     private static final long REMINDER_MILLIS = 6 * HOUR;
     private static final int MAX_CAUSES = 8;
 
-    private final Host host;
-    private final Map<String, Long> saidAt = new LinkedHashMap<>();
-    private long budgetFullAt = LONG_AGO;
+    private final LogOutput output;
+    private final Map<String, Long> saidAt = new BoundedMap<>(MAX_CAUSES);
+    /** A token is a second of waiting. */
+    private final TokenBucket allowance;
+
     private long heldBack;
 
-    public RateLimitedLog(Host host) {
-        this.host = host;
+    public RateLimitedLog(LogOutput output) {
+        this.output = output;
+        allowance = new TokenBucket(1, BURST_LINES * SECONDS_PER_LINE, output.now());
     }
 
     public void info(String line) {
@@ -40,14 +42,11 @@ public final class RateLimitedLog {
 
     /** Warns of a cause once, and then every six hours until {@link #recovered}, however often it recurs. */
     public void trouble(String cause, String consequence) {
-        long now = host.now();
+        long now = output.now();
         if (now - saidAt.getOrDefault(cause, LONG_AGO) < REMINDER_MILLIS) {
             heldBack++;
         } else if (write(Level.WARN, cause + ". " + consequence)) {
             saidAt.put(cause, now);
-            if (saidAt.size() > MAX_CAUSES) {
-                saidAt.remove(saidAt.keySet().iterator().next());
-            }
         }
     }
 
@@ -57,15 +56,12 @@ public final class RateLimitedLog {
     }
 
     private boolean write(Level level, String line) {
-        long now = host.now();
-        long fullAt = Math.max(budgetFullAt, now) + MILLIS_PER_LINE;
-        if (fullAt - now > BURST_LINES * MILLIS_PER_LINE) {
+        if (!allowance.tryTake(SECONDS_PER_LINE, output.now())) {
             heldBack++;
             return false;
         }
-        budgetFullAt = fullAt;
         String note = heldBack == 0 ? "" : " [" + Format.count(heldBack) + " similar lines not logged]";
-        host.log(level, Format.printable(line) + note);
+        output.log(level, Format.printable(line) + note);
         heldBack = 0;
         return true;
     }

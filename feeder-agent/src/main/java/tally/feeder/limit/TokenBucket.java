@@ -1,7 +1,7 @@
-package tally.feeder.net;
+package tally.feeder.limit;
 
-import static tally.feeder.host.Millis.DAY;
-import static tally.feeder.host.Millis.SECOND;
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.SECOND;
 
 /** A rate with a burst. It starts full. */
 public final class TokenBucket {

@@ -1,0 +1,69 @@
+package tally.feeder.status;
+
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.NEVER;
+
+import java.util.Map;
+import java.util.function.Supplier;
+import org.slf4j.event.Level;
+import tally.feeder.beast.LeftOut;
+import tally.feeder.host.Host;
+import tally.feeder.host.Part;
+import tally.feeder.problem.Format;
+
+/** Writes a line to the journal every five minutes. */
+public final class Summary implements Part {
+    private static final long SUMMARY_MILLIS = 5 * MINUTE;
+
+    private final Host host;
+    private final Supplier<Report> reports;
+    private long summaryAt;
+    private Totals summarised = new Totals(0, 0, 0, 0, 0);
+
+    private record Totals(long heard, long leftOut, long dropped, long missed, long sentBytes) {}
+
+    public Summary(Host host, Supplier<Report> reports) {
+        this.host = host;
+        this.reports = reports;
+        summaryAt = host.now() + SUMMARY_MILLIS;
+    }
+
+    /** Returns no deadline: it rides on the wake-up for each second's batch. */
+    @Override
+    public long poll(long now) {
+        if (now >= summaryAt) {
+            summaryAt = now - summaryAt < SUMMARY_MILLIS ? summaryAt + SUMMARY_MILLIS : now + SUMMARY_MILLIS;
+            summarise();
+        }
+        return NEVER;
+    }
+
+    private void summarise() {
+        Report report = reports.get();
+        long heard = 0;
+        long leftOut = 0;
+        long missed = 0;
+        for (SourceReport source : report.sources()) {
+            heard += source.receptions();
+            for (Map.Entry<LeftOut, Long> count : source.leftOut().entrySet()) {
+                leftOut += count.getKey() == LeftOut.HEARTBEATS ? 0 : count.getValue();
+            }
+        }
+        for (RelayReport relay : report.relays()) {
+            missed += relay.named() ? relay.missedReceptions() : 0;
+        }
+        Totals before = summarised;
+        summarised = new Totals(heard, leftOut, report.dropped(), missed, report.sentBytes());
+        host.log(
+                report.isFeeding() ? Level.INFO : Level.WARN,
+                report.headline() + ". Last 5 min: " + Format.count(heard - before.heard()) + " receptions, "
+                        + Format.bytes(report.sentBytes() - before.sentBytes()) + " sent"
+                        + ifAny(leftOut - before.leftOut(), " left out")
+                        + ifAny(report.dropped() - before.dropped(), " over the ceiling")
+                        + ifAny(missed - before.missed(), " missed by relays"));
+    }
+
+    private static String ifAny(long count, String what) {
+        return count == 0 ? "" : ", " + Format.count(count) + what;
+    }
+}
