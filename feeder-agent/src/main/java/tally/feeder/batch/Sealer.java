@@ -9,6 +9,7 @@ import tally.feeder.beast.Reception;
 import tally.feeder.host.Host;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
@@ -79,7 +80,7 @@ public final class Sealer implements ReceptionConsumer {
         if (droppedSinceSeal > 0) {
             if (!isDropping(now)) {
                 log.trouble(
-                        "more is heard than the ceiling of " + Format.count(ceilingPerSecond) + " bytes a second",
+                        ProblemKind.OVER_CEILING.with(Format.count(ceilingPerSecond)),
                         "The rest is dropped and counted; raise ceiling to send it.");
             }
             dropped += droppedSinceSeal;

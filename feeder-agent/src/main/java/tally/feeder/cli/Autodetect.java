@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import tally.feeder.host.Host;
 import tally.feeder.host.TextFiles;
 import tally.feeder.settings.SourceSetting;
-import tally.feeder.status.SourceReport;
+import tally.feeder.source.SourceReport;
 import tally.feeder.wire.Endpoint;
 
 /** What is already on this machine: decoders, serial receivers, and the place that a decoder was told. */

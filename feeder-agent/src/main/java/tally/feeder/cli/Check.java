@@ -25,7 +25,7 @@ import tally.feeder.relay.RelayProbe;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SourceSetting;
-import tally.feeder.status.SourceReport;
+import tally.feeder.source.SourceReport;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.RelayAddress;
@@ -150,7 +150,7 @@ final class Check {
                 || facts.permissions().contains(byAnybody);
     }
 
-    private void say(String step, @Nullable String problem, String otherwise) {
+    private void say(String step, @Nullable Object problem, String otherwise) {
         passed &= problem == null;
         out.println(Format.printable(
                 (problem == null ? "ok    " : "FAIL  ") + step + ": " + (problem == null ? otherwise : problem)));

@@ -5,7 +5,6 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.event.Level;
 import tally.feeder.daemon.Feeder;
 import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
@@ -14,7 +13,8 @@ import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
 import tally.feeder.host.LocalSocket;
 import tally.feeder.host.TextFiles;
-import tally.feeder.problem.Format;
+import tally.feeder.problem.ProblemKind;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.status.ReportJson;
@@ -49,10 +49,10 @@ final class Run {
         try {
             return host.listen(UnixDomainSocketAddress.of(socket));
         } catch (IOException e) {
-            host.log(
-                    Level.WARN,
-                    Format.printable("cannot listen on " + socket + ": " + TextFiles.explain(e)
-                            + ". Feeding goes on, but status will not find it."));
+            new RateLimitedLog(host)
+                    .trouble(
+                            ProblemKind.CANNOT_LISTEN.with(socket, TextFiles.explain(e)),
+                            "Feeding goes on, but status will not find it.");
             return null;
         }
     }
@@ -61,10 +61,8 @@ final class Run {
         try {
             return Files.notExists(file) ? "" : TextFiles.read(file);
         } catch (IOException e) {
-            host.log(
-                    Level.WARN,
-                    Format.printable(
-                            "cannot read " + file + ": " + TextFiles.explain(e) + ". Starting without hints."));
+            new RateLimitedLog(host)
+                    .trouble(ProblemKind.CANNOT_READ.with(file, TextFiles.explain(e)), "Starting without hints.");
             return "";
         }
     }

@@ -15,6 +15,8 @@ import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Outputs;
@@ -64,7 +66,7 @@ final class RunSink {
         try {
             return host.listen(new InetSocketAddress(InetAddress.getByName(endpoint.host()), endpoint.port()));
         } catch (IOException e) {
-            throw new IOException("cannot listen on " + endpoint + ": " + e.getMessage(), e);
+            throw ProblemKind.CANNOT_LISTEN.with(endpoint, Problem.of(e)).exception();
         }
     }
 }

@@ -7,7 +7,7 @@ import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.source.Source;
-import tally.feeder.status.SourceReport;
+import tally.feeder.source.SourceReport;
 
 /** Listens to sources for a moment, with the feeder's own code, and keeps nothing of what they send. */
 final class SourceProbe implements ReceptionConsumer {

@@ -11,6 +11,8 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.problem.ProblemException;
+import tally.feeder.problem.ProblemKind;
 
 /** A serial port that a helper thread reads into a buffer, from which the loop takes at its own pace. */
 final class SerialDevice implements SerialLink {
@@ -120,7 +122,7 @@ final class SerialDevice implements SerialLink {
                 port.closePort();
             }
         } catch (SerialPortInvalidPortException e) {
-            failure = new IOException("it is not a serial port", e);
+            failure = ProblemKind.NOT_SERIAL.with("no such port").exception();
         } catch (IOException e) {
             failure = e;
         }
@@ -133,7 +135,7 @@ final class SerialDevice implements SerialLink {
         } catch (AccessDeniedException e) {
             throw refusal(EACCES);
         } catch (IOException e) {
-            throw new IOException("no such device; plug it in, and compare the name with ls /dev/serial/by-id", e);
+            throw ProblemKind.NO_DEVICE.with().exception();
         }
     }
 
@@ -181,7 +183,7 @@ final class SerialDevice implements SerialLink {
         int count = room == 0 ? 0 : port.readBytes(chunk, room);
         // After an unplug isOpen() stays true.
         if (count < 0 || (count == 0 && !locate().equals(device))) {
-            throw new IOException("the device was unplugged");
+            throw ProblemKind.UNPLUGGED.with().exception();
         }
         synchronized (gathered) {
             if (gathered.put(chunk, 0, count).position() > BUFFER_BYTES / 2) {
@@ -201,11 +203,11 @@ final class SerialDevice implements SerialLink {
     }
 
     private static IOException refusal(int errno) {
-        return new IOException(
+        return new ProblemException(
                 switch (errno) {
-                    case EPERM, EACCES -> "no permission to open it; the device must belong to the group dialout";
-                    case EWOULDBLOCK, EBUSY -> "another program has it open; stop that, or use its network port";
-                    default -> "it does not open as a serial port (error " + errno + ")";
+                    case EPERM, EACCES -> ProblemKind.NO_PERMISSION.with();
+                    case EWOULDBLOCK, EBUSY -> ProblemKind.PORT_IN_USE.with();
+                    default -> ProblemKind.NOT_SERIAL.with("error " + errno);
                 });
     }
 }

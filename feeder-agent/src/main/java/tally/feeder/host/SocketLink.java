@@ -81,7 +81,7 @@ final class SocketLink implements Link, Runnable {
         ready = false;
         int count = channel.read(into);
         if (count < 0) {
-            throw new EOFException("it closed the connection");
+            throw new EOFException();
         }
         return count;
     }

@@ -4,6 +4,8 @@ import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.function.Supplier;
 import org.slf4j.event.Level;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.ProblemKind;
 
 /** Feeds systemd's watchdog from the loop, and only while no blocking call is stuck. */
 public final class Watchdog implements Part {
@@ -35,7 +37,8 @@ public final class Watchdog implements Part {
             if (stuck && !wasStuck) {
                 host.log(
                         Level.ERROR,
-                        "a DNS, disk or serial call has hung for 10 min. The watchdog will restart the feeder.");
+                        ProblemKind.CALL_HANGS.with(Format.duration(BlockingCalls.STUCK_NANOS / 1_000_000))
+                                + ". The watchdog will restart the feeder.");
             }
             host.notifySystemd(stuck ? "STATUS=degraded: a system call hangs" : "WATCHDOG=1\nSTATUS=" + status.get());
         }

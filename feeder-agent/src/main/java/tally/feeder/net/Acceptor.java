@@ -7,6 +7,8 @@ import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 
 /** A listener that can rest, and does so after a failure such as running out of descriptors. */
@@ -31,7 +33,7 @@ public final class Acceptor {
         try {
             return listener.accept();
         } catch (IOException e) {
-            log.trouble("cannot accept a connection: " + e.getMessage(), "Trying again every second.");
+            log.trouble(ProblemKind.CANNOT_ACCEPT.with(Problem.of(e)), "Trying again every second.");
             restUntil(now + SECOND);
             return null;
         }

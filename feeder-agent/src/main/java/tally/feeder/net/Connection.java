@@ -1,15 +1,17 @@
 package tally.feeder.net;
 
 import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.net.SocketTimeoutException;
 import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Link;
 import tally.feeder.limit.TokenBucket;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.Wire;
@@ -105,7 +107,9 @@ public final class Connection {
         // Progress earns no extension, or a trickling peer could hold us for ever.
         sendExpiresAt = Math.min(sendExpiresAt, now + Wire.SEND_TIMEOUT_MILLIS);
         if (now >= sendExpiresAt) {
-            throw new SocketTimeoutException("it did not accept a message in 30 s");
+            throw ProblemKind.SEND_TIMEOUT
+                    .with(Format.duration(Wire.SEND_TIMEOUT_MILLIS))
+                    .exception();
         }
         return false;
     }
@@ -119,10 +123,12 @@ public final class Connection {
         boolean wasBlocked = sendExpiresAt != NEVER;
         boolean drained = flush(now);
         if (now >= openingExpiresAt) {
-            throw new SocketTimeoutException("the session was not open after 15 s");
+            throw ProblemKind.OPENING_TIMEOUT
+                    .with(Format.duration(Wire.OPENING_TIMEOUT_MILLIS))
+                    .exception();
         }
         if (now >= heardAt + Wire.SILENCE_TIMEOUT_MILLIS) {
-            throw new SocketTimeoutException("it was silent for 120 s");
+            throw ProblemKind.SILENT.with(Wire.SILENCE_TIMEOUT_MILLIS / SECOND).exception();
         }
         long readableAt = allowance.availableAt(0);
         link.wakeWhen(now >= readableAt, !drained);

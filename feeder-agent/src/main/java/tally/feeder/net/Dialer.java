@@ -6,8 +6,6 @@ import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.net.SocketTimeoutException;
-import java.net.UnknownHostException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -17,6 +15,10 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Pending;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemException;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Endpoint;
 
 /** Finds a way to an endpoint: looks its name up at every attempt, and tries each of its addresses in turn. */
@@ -28,15 +30,6 @@ public final class Dialer {
     private static final long LOOKUP_WITH_FALLBACK_MILLIS = 2 * SECOND;
 
     private static final int MAX_ADDRESSES = 16;
-
-    /** Every address of the endpoint is one that must not be dialled. */
-    public static final class Forbidden extends IOException {
-        private static final long serialVersionUID = 1;
-
-        Forbidden() {
-            super("its address is one that a hint may not lead to");
-        }
-    }
 
     private final Host host;
     private final Endpoint endpoint;
@@ -53,7 +46,7 @@ public final class Dialer {
     private @Nullable Link connecting;
     private @Nullable InetAddress current;
     private @Nullable InetAddress lastGood;
-    private @Nullable IOException failure;
+    private @Nullable Problem failure;
 
     public Dialer(Host host, Endpoint endpoint, Link.Purpose purpose, Predicate<InetAddress> allowed) {
         this.host = host;
@@ -82,12 +75,14 @@ public final class Dialer {
                 return connect(now);
             } catch (IOException e) {
                 closeConnecting();
-                noteFirst(new IOException(explain(e), e));
+                noteFirst(
+                        e instanceof ConnectException
+                                ? ProblemKind.CONNECTION_REFUSED.with(endpoint.port())
+                                : Problem.of(e));
             }
         }
-        IOException cause = failure != null ? failure : new Forbidden();
         cancel();
-        throw cause;
+        throw new ProblemException(failure != null ? failure : ProblemKind.FORBIDDEN_ADDRESS.with());
     }
 
     public long deadline() {
@@ -107,7 +102,7 @@ public final class Dialer {
     }
 
     /** The last link led nowhere, so the attempt goes on. This says more than a failure to connect elsewhere. */
-    public void rejected(IOException why) {
+    public void rejected(Problem why) {
         failure = why;
     }
 
@@ -127,10 +122,10 @@ public final class Dialer {
                 return false;
             } else {
                 beingPatient = true;
-                noteFirst(new UnknownHostException("name not found: the DNS server does not answer"));
+                noteFirst(ProblemKind.DNS_TIMEOUT.with());
             }
         } catch (IOException e) {
-            noteFirst(new UnknownHostException("name not found; check its spelling and this machine's DNS"));
+            noteFirst(ProblemKind.NAME_NOT_FOUND.with());
         }
         // Last in line if DNS no longer names it, for DNS can be wrong as well as down.
         if (lastGood != null && !untried.contains(lastGood)) {
@@ -177,18 +172,14 @@ public final class Dialer {
             return link;
         }
         if (now >= deadline) {
-            throw new SocketTimeoutException("no answer in 10 s; check the network, the address and any firewall");
+            throw ProblemKind.CONNECT_TIMEOUT
+                    .with(Format.duration(CONNECT_TIMEOUT_MILLIS))
+                    .exception();
         }
         return null;
     }
 
-    private String explain(IOException e) {
-        return e instanceof ConnectException
-                ? "connection refused: nothing listens on port " + endpoint.port() + " there"
-                : String.valueOf(e.getMessage());
-    }
-
-    private void noteFirst(IOException why) {
+    private void noteFirst(Problem why) {
         if (failure == null) {
             failure = why;
         }

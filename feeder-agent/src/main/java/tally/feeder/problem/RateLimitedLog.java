@@ -36,12 +36,13 @@ public final class RateLimitedLog {
         write(Level.INFO, line);
     }
 
-    public void warn(String line) {
-        write(Level.WARN, line);
+    public void trouble(Problem problem, String consequence) {
+        trouble("", problem, consequence);
     }
 
     /** Warns of a cause once, and then every six hours until {@link #recovered}, however often it recurs. */
-    public void trouble(String cause, String consequence) {
+    public void trouble(String subject, Problem problem, String consequence) {
+        String cause = subject.isEmpty() ? problem.toString() : subject + ": " + problem;
         long now = output.now();
         if (now - saidAt.getOrDefault(cause, LONG_AGO) < REMINDER_MILLIS) {
             heldBack++;

@@ -2,12 +2,12 @@ package tally.feeder.relay;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.net.ProtocolException;
-import java.net.SocketTimeoutException;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Link;
 import tally.feeder.net.Dialer;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 
 /** Gets a session with one relay, trying each of its addresses until one completes the handshake. */
 final class Connector {
@@ -42,10 +42,10 @@ final class Connector {
                 return converse(session, now);
             } catch (IOException e) {
                 if (handshaken) {
-                    throw e instanceof ProtocolException ? new IOException("it sent " + e.getMessage(), e) : e;
+                    throw e;
                 }
                 closeSession();
-                dialer.rejected(new IOException(explainHandshake(e), e));
+                dialer.rejected(explainHandshake(Problem.of(e)));
             }
         }
     }
@@ -96,12 +96,11 @@ final class Connector {
     }
 
     /** A relay that does not hold the key cannot say so: all it can do is hang up. */
-    private static String explainHandshake(IOException e) {
-        if (e instanceof SocketTimeoutException) {
-            return "no answer to the handshake in 15 s; is this the wrong port? The usual one is 10900";
-        } else if (e instanceof ProtocolException) {
-            return "it sent " + e.getMessage() + ": wrong port or wrong relay key; the usual port is 10900";
-        }
-        return "it hung up during the handshake: probably a wrong relay key; compare it with what its operator publishes";
+    private static Problem explainHandshake(Problem cause) {
+        return switch (cause.kind()) {
+            case OPENING_TIMEOUT -> new Problem(ProblemKind.HANDSHAKE_TIMEOUT, cause.details());
+            case BAD_MESSAGE -> new Problem(ProblemKind.HANDSHAKE_GARBLED, cause.details());
+            default -> ProblemKind.HANDSHAKE_CLOSED.with();
+        };
     }
 }

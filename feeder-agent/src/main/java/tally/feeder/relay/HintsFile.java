@@ -12,6 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Pending;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
@@ -44,7 +46,9 @@ final class HintsFile {
         this.file = file;
         log = new RateLimitedLog(host);
         if (!text.isEmpty() && !load(text.split("\n", -1))) {
-            log.warn(file + " is damaged. The hints that could not be read are forgotten; nothing else is lost.");
+            log.trouble(
+                    ProblemKind.HINTS_DAMAGED.with(file),
+                    "The hints that could not be read are forgotten; nothing else is lost.");
         }
         saved = render();
         savedRevision = hints.revision();
@@ -76,7 +80,7 @@ final class HintsFile {
         try {
             saving = pending.result() == null ? pending : null;
         } catch (IOException e) {
-            log.trouble("cannot write " + file + ": " + e.getMessage(), "Feeding goes on; next try in an hour.");
+            log.trouble(ProblemKind.CANNOT_WRITE.with(file, Problem.of(e)), "Feeding goes on; next try in an hour.");
             saving = null;
             saved = "";
             savedRevision = -1;

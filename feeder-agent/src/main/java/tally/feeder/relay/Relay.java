@@ -18,8 +18,9 @@ import tally.feeder.host.Link;
 import tally.feeder.limit.Backoff;
 import tally.feeder.net.Dialer;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
-import tally.feeder.status.RelayReport;
 import tally.feeder.wire.RelayAddress;
 import tally.feeder.wire.Wire;
 
@@ -51,7 +52,7 @@ final class Relay {
     private boolean lost;
     private boolean forbidden;
     private boolean finishing;
-    private @Nullable String lastError;
+    private @Nullable Problem lastError;
 
     Relay(RelayContext context, Hint origin, RateLimitedLog log, Predicate<InetAddress> allowed, Hints hints) {
         this.context = context;
@@ -203,9 +204,7 @@ final class Relay {
     private void noteMisses(long now) {
         if (open != null && cursor.missedBatches() != missedSeen) {
             if (now - missedAt > MINUTE) {
-                log.trouble(
-                        subject + ": it takes batches more slowly than they are made, by its rate limit or a slow line",
-                        "It misses those that wait too long.");
+                log.trouble(subject, ProblemKind.TOO_SLOW.with(), "It misses those that wait too long.");
             }
             missedAt = now;
             missedSeen = cursor.missedBatches();
@@ -217,12 +216,12 @@ final class Relay {
         long wait = backoff.nextWait(300 * SECOND, context.host().random(1)[0]);
         if (cause instanceof Dismissal dismissal) {
             wait = Math.max(wait, dismissal.waitMillis());
-            sentAway |= dismissal.sendsAway();
+            sentAway |= dismissal.problem().kind() == ProblemKind.REDIRECTED || wait > AWAY_MILLIS;
         }
-        forbidden = cause instanceof Dialer.Forbidden;
-        lastError = String.valueOf(cause.getMessage());
+        lastError = Problem.of(cause);
+        forbidden = lastError.kind() == ProblemKind.FORBIDDEN_ADDRESS;
         String lasted = open == null ? "" : "The session lasted " + Format.duration(now - openedAt) + ". ";
-        log.trouble(subject + ": " + lastError, lasted + "Next try in " + Format.duration(wait) + ".");
+        log.trouble(subject, lastError, lasted + "Next try in " + Format.duration(wait) + ".");
         return wait;
     }
 }

@@ -8,6 +8,7 @@ import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Part;
 import tally.feeder.net.Dialer;
+import tally.feeder.problem.Problem;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.RelayAddress;
 
@@ -19,7 +20,7 @@ public final class RelayProbe implements Part {
     private final Connector connector;
     private long passesAt = NEVER;
     private boolean done;
-    private @Nullable String problem;
+    private @Nullable Problem problem;
 
     public RelayProbe(Host host, Identity identity, RelayAddress relay) {
         connector = new Connector(
@@ -45,7 +46,7 @@ public final class RelayProbe implements Part {
                 return passesAt;
             }
         } catch (IOException e) {
-            problem = String.valueOf(e.getMessage());
+            problem = Problem.of(e);
         }
         connector.hangUp();
         done = true;
@@ -53,7 +54,7 @@ public final class RelayProbe implements Part {
     }
 
     /** What went wrong and how to fix it, or null if the relay said Welcome. */
-    public @Nullable String problem() {
+    public @Nullable Problem problem() {
         return problem;
     }
 }

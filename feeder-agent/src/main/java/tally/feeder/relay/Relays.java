@@ -21,7 +21,6 @@ import tally.feeder.host.Host;
 import tally.feeder.limit.Backoff;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.RelaySettings;
-import tally.feeder.status.RelayReport;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 

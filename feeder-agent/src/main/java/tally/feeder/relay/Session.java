@@ -10,6 +10,7 @@ import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.net.Connection;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
@@ -94,7 +95,7 @@ final class Session {
     private void handle(WireRecord record, long now) throws IOException {
         if (record instanceof WireRecord.Welcome welcome && saidHello && !connection.isOpen()) {
             if (welcome.version() != Wire.VERSION) {
-                throw Dismissal.of(welcome);
+                throw ProblemKind.NO_VERSION_1.with().exception();
             }
             connection.open();
         } else if (record instanceof WireRecord.RateLimit limit) {
@@ -104,7 +105,7 @@ final class Session {
             hints.accept(list.relays());
         } else if (record instanceof WireRecord.Redirect redirect) {
             hints.accept(redirect.relays());
-            throw Dismissal.of(redirect);
+            throw new Dismissal(ProblemKind.REDIRECTED.with(), redirect.retryAfterSeconds());
         } else if (record instanceof WireRecord.Goodbye goodbye) {
             throw Dismissal.of(goodbye, ours);
         }

@@ -9,6 +9,7 @@ import org.slf4j.event.Level;
 import tally.feeder.host.Host;
 import tally.feeder.limit.BoundedMap;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.PublicKey;
@@ -61,8 +62,10 @@ public final class ChainTracker {
         if (gap > 0) {
             missing += Math.min(gap, Integer.MAX_VALUE);
             account.log()
-                    .warn("feeder " + batch.key() + ": a gap of " + Format.count(gap) + " batches before sequence "
-                            + batch.sequence() + ".");
+                    .trouble(
+                            "feeder " + batch.key(),
+                            ProblemKind.GAP.with(Format.count(gap), batch.sequence()),
+                            "They are counted.");
         }
         batches++;
         receptions += batch.count();

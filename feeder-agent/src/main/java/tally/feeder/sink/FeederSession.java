@@ -2,7 +2,6 @@ package tally.feeder.sink;
 
 import static tally.feeder.limit.Millis.NEVER;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.List;
@@ -13,6 +12,8 @@ import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.net.Connection;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Identity;
@@ -61,9 +62,9 @@ final class FeederSession {
             }
             return connection.settle(now);
         } catch (ProtocolException e) {
-            dismiss(WireRecord.Goodbye.PROTOCOL, "it sent " + e.getMessage(), now);
+            dismiss(WireRecord.Goodbye.PROTOCOL, Problem.of(e), now);
         } catch (IOException e) {
-            close(String.valueOf(e.getMessage()));
+            close(Problem.of(e));
         }
         return NEVER;
     }
@@ -74,7 +75,7 @@ final class FeederSession {
         return connection.isOpen() ? connection.peer() : null;
     }
 
-    void dismiss(int reason, String why, long now) {
+    void dismiss(int reason, Problem why, long now) {
         sayGoodbye(reason, now);
         close(why);
     }
@@ -91,22 +92,19 @@ final class FeederSession {
         } else if (record instanceof WireRecord.Info info) {
             requireOwn(ReceiverInfo.verify(info.signed()).key());
         } else if (record instanceof WireRecord.Goodbye) {
-            throw new EOFException("it said goodbye");
+            throw ProblemKind.SAID_GOODBYE.with().exception();
         }
     }
 
     private void greet(WireRecord.Hello hello, long now) throws IOException {
         if (!admits.test(connection.peer())) {
-            throw refusal(
-                    WireRecord.Goodbye.REFUSED,
-                    "its key is not listed; to admit it, add accept = " + connection.peer(),
-                    now);
+            throw refusal(WireRecord.Goodbye.REFUSED, ProblemKind.KEY_NOT_LISTED.with(connection.peer()), now);
         } else if (!hello.offersOurVersion()) {
-            throw refusal(WireRecord.Goodbye.VERSION, "it does not speak version 1", now);
+            throw refusal(WireRecord.Goodbye.VERSION, ProblemKind.OTHER_VERSION.with(), now);
         } else if (hello.role() != WireRecord.Hello.FEEDER) {
-            throw refusal(WireRecord.Goodbye.REFUSED, "it is not a feeder", now);
+            throw refusal(WireRecord.Goodbye.REFUSED, ProblemKind.NOT_A_FEEDER.with(), now);
         } else if (!hasRoom.getAsBoolean()) {
-            throw refusal(WireRecord.Goodbye.FULL, "the sink is full", now);
+            throw refusal(WireRecord.Goodbye.FULL, ProblemKind.SINK_FULL.with(), now);
         }
         connection.open();
         connection.send(new WireRecord.Welcome(Wire.VERSION), now);
@@ -120,9 +118,9 @@ final class FeederSession {
         }
     }
 
-    private IOException refusal(int reason, String why, long now) {
+    private IOException refusal(int reason, Problem why, long now) {
         sayGoodbye(reason, now);
-        return new IOException(why);
+        return why.exception();
     }
 
     private void sayGoodbye(int reason, long now) {
@@ -137,10 +135,10 @@ final class FeederSession {
         }
     }
 
-    private void close(String why) {
+    private void close(Problem why) {
         PublicKey key = key();
         if (key == null) {
-            chains.logOf(null).trouble("turned away " + address + ": " + why, "Nothing from it was taken.");
+            chains.logOf(null).trouble("turned away " + address, why, "Nothing from it was taken.");
         } else {
             chains.logOf(key).info("feeder " + key + " left: " + why + ".");
         }

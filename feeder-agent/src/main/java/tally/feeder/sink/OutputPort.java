@@ -10,6 +10,7 @@ import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
 import tally.feeder.net.Acceptor;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 
 /** The decoders on one output port. Each gets every byte or is dropped: none can hold the sink up. */
@@ -39,7 +40,7 @@ final class OutputPort {
         Link link = acceptor.accept(now);
         readers.removeIf(reader -> !serve(reader, null));
         if (link != null && readers.size() == MAX_READERS) {
-            log.trouble("an output port already has " + MAX_READERS + " readers", "Another was turned away.");
+            log.trouble(ProblemKind.TOO_MANY_READERS.with(MAX_READERS), "Another was turned away.");
             link.close();
         } else if (link != null) {
             link.wakeWhen(true, false);
@@ -60,7 +61,7 @@ final class OutputPort {
             link.read(ignored.clear());
             if (more != null) {
                 if (waiting.remaining() + more.remaining() > MAX_WAITING_BYTES) {
-                    log.trouble("the reader at " + link.peer() + " fell 1 MiB behind", "It was dropped.");
+                    log.trouble(ProblemKind.SLOW_READER.with(link.peer(), MAX_WAITING_BYTES >> 20), "It was dropped.");
                     throw new EOFException();
                 }
                 waiting.compact().put(more).flip();

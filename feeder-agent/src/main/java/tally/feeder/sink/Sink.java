@@ -14,6 +14,7 @@ import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
 import tally.feeder.host.Part;
 import tally.feeder.net.Acceptor;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.Identity;
@@ -93,7 +94,7 @@ public final class Sink implements Part {
     }
 
     public void close(long now) {
-        sessions.forEach(session -> session.dismiss(WireRecord.Goodbye.LEAVING, "the sink is stopping", now));
+        sessions.forEach(session -> session.dismiss(WireRecord.Goodbye.LEAVING, ProblemKind.SINK_STOPPING.with(), now));
         sessions.clear();
     }
 
@@ -108,7 +109,7 @@ public final class Sink implements Part {
                 .toList();
         if (alike.size() > most) {
             sessions.remove(alike.get(0));
-            alike.get(0).dismiss(WireRecord.Goodbye.FULL, "a newer connection took its place", now);
+            alike.get(0).dismiss(WireRecord.Goodbye.FULL, ProblemKind.REPLACED.with(), now);
         }
     }
 }

@@ -13,6 +13,8 @@ import tally.feeder.beast.StreamFormat;
 import tally.feeder.beast.StreamListener;
 import tally.feeder.host.Host;
 import tally.feeder.limit.FlapDetector;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.ClockClass;
 
 /** Sorts what a source's decoder finds: this antenna's own receptions go to the consumer, and the rest is counted. */
@@ -131,14 +133,13 @@ final class ReceptionFilter implements StreamListener {
 
     /** Why a stream that makes sense is still not this antenna's, or null. */
     @Nullable
-    String objection() {
+    Problem objection() {
         if (aggregate.isActive()) {
-            return "the stream alternates between receiver ids, so it is an aggregate and none of it is sent; use the"
-                    + " port of the decoder that has this antenna alone";
+            return ProblemKind.AGGREGATE.with();
         } else if (wrongBand) {
-            return "it carries 1090 MHz traffic, which belongs under source; dump978's port is 30978";
+            return ProblemKind.WRONG_BAND.with();
         } else if (!heardAny && mlatResults >= 20) {
-            return "it carries only multilateration results, which this antenna did not hear; use port 30005";
+            return ProblemKind.ONLY_RESULTS.with();
         }
         return null;
     }

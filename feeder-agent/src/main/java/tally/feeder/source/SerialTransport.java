@@ -14,6 +14,8 @@ import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.SerialLink;
 import tally.feeder.host.SerialLink.Speed;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 
 /**
  * A serial receiver, and the search for its speed. The first pass over the speeds only listens, so a device that
@@ -147,13 +149,13 @@ final class SerialTransport implements Transport {
     }
 
     @Override
-    public String silenceAdvice() {
-        return "no bytes: the port opens and stays silent; check the antenna, and that the device's output is on";
+    public Problem silence() {
+        return ProblemKind.SERIAL_SILENT.with();
     }
 
     @Override
-    public String noiseAdvice() {
-        return "bytes but no frames at any speed so far; set baud, or set the device to BEAST or AVR output";
+    public Problem noise() {
+        return ProblemKind.SERIAL_NOISE.with();
     }
 
     @Override

@@ -14,9 +14,10 @@ import tally.feeder.beast.StreamFormat;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.Backoff;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SourceSetting;
-import tally.feeder.status.SourceReport;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.Endpoint;
 
@@ -41,7 +42,7 @@ public final class Source {
 
     private final SourceSetting setting;
     private final String subject;
-    private final String rightPort;
+    private final String portAdvice;
     private final Transport transport;
     private final ReceptionFilter filter;
     private final RateLimitedLog log;
@@ -55,19 +56,19 @@ public final class Source {
     private long dueAt;
     private final Backoff backoff = new Backoff();
     private boolean working;
-    private @Nullable String problem;
+    private @Nullable Problem problem;
 
     public Source(Host host, SourceSetting setting, ReceptionConsumer consumer) {
         this.setting = setting;
         subject = setting.name() + " " + setting.address();
-        rightPort = setting.uat()
-                ? "dump978's raw port, 30978 (a 1090 MHz decoder's 30005 goes under source)"
-                : "the decoder's BEAST port, 30005";
+        portAdvice = setting.uat()
+                ? "use dump978's raw port, 30978 (a 1090 MHz decoder's 30005 goes under source)"
+                : "use the decoder's BEAST port, 30005";
         log = new RateLimitedLog(host);
         Endpoint endpoint = setting.endpoint();
         transport = endpoint == null
                 ? new SerialTransport(host, setting.address(), setting.baud())
-                : new TcpTransport(host, endpoint, rightPort);
+                : new TcpTransport(host, endpoint, portAdvice);
         Timebase timebase =
                 new Timebase(subject, endpoint == null, setting.clock(), consumer, new RateLimitedLog(host));
         filter = new ReceptionFilter(host, consumer, setting.uat() ? null : timebase);
@@ -90,7 +91,7 @@ public final class Source {
                 review(now);
             }
         } catch (IOException e) {
-            fail(String.valueOf(e.getMessage()), now);
+            fail(Problem.of(e), now);
         }
         return dueAt;
     }
@@ -156,7 +157,9 @@ public final class Source {
         filter.afterRead();
         ForeignStream foreign = decoder.foreign();
         if (foreign != null) {
-            throw new IOException("it sends " + foreign.description() + ", not receptions; use " + rightPort);
+            throw ProblemKind.WRONG_FORMAT
+                    .with(foreign.description(), portAdvice)
+                    .exception();
         }
         long fitting = BYTES_PER_VISIT * Math.max(1, now - visitedAt) / Math.max(1, total);
         long slowest = working && !filter.stampsTime() ? MAX_PACE_MILLIS : ATTENTIVE_PACE_MILLIS;
@@ -166,10 +169,10 @@ public final class Source {
     }
 
     private void review(long now) {
-        String found = health.isNoise(now) ? transport.noiseAdvice() : filter.objection();
+        Problem found = health.isNoise(now) ? transport.noise() : filter.objection();
         boolean works = found == null && transport.works(health, filter, now);
         if (found == null && !works && health.isOverdue(now)) {
-            found = transport.silenceAdvice();
+            found = transport.silence();
         }
         if (works && !working) {
             StreamFormat format = filter.format();
@@ -177,7 +180,7 @@ public final class Source {
                     + (format == null ? "" : ", receiving " + format.label()) + ".");
             problem = null;
         } else if (found != null && !found.equals(problem)) {
-            log.trouble(subject + ": " + found, "Still listening.");
+            log.trouble(subject, found, "Still listening.");
             problem = found;
         }
         working = works;
@@ -186,11 +189,11 @@ public final class Source {
         }
     }
 
-    private void fail(String why, long now) {
+    private void fail(Problem why, long now) {
         close();
         working = false;
         problem = why;
-        log.trouble(subject + ": " + why, "Trying again every 1 to 10 s.");
+        log.trouble(subject, why, "Trying again every 1 to 10 s.");
         dueAt = now + (decoder.foreign() != null ? MAX_RETRY_MILLIS : backoff.nextWait(MAX_RETRY_MILLIS));
     }
 }

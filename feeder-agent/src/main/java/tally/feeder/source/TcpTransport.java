@@ -3,11 +3,12 @@ package tally.feeder.source;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
-import java.net.SocketTimeoutException;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.net.Dialer;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Endpoint;
 
 /** A decoder's output port. It is never written to, because its commands can change what other clients get. */
@@ -16,15 +17,11 @@ final class TcpTransport implements Transport {
     private static final long SILENCE_TIMEOUT_MILLIS = 150 * SECOND;
 
     private final Dialer dialer;
-    private final String silenceAdvice;
-    private final String noiseAdvice;
+    private final String portAdvice;
 
-    TcpTransport(Host host, Endpoint endpoint, String rightPort) {
+    TcpTransport(Host host, Endpoint endpoint, String portAdvice) {
         this.dialer = new Dialer(host, endpoint, Link.Purpose.SOURCE, address -> true);
-        silenceAdvice =
-                "connected, but no bytes come; under an empty sky that can last a minute, but 30004 and 30104 are"
-                        + " input ports and never answer: use " + rightPort;
-        noiseAdvice = "bytes but no frames: this is not BEAST, AVR or dump978 output; use " + rightPort;
+        this.portAdvice = portAdvice;
     }
 
     @Override
@@ -44,7 +41,9 @@ final class TcpTransport implements Transport {
     @Override
     public void tend(StreamHealth health, ReceptionFilter filter, long now) throws IOException {
         if (!filter.isUat() && now - health.validAt() >= SILENCE_TIMEOUT_MILLIS) {
-            throw new SocketTimeoutException("no frame for 150 s, not even a heartbeat");
+            throw ProblemKind.NO_HEARTBEAT
+                    .with(SILENCE_TIMEOUT_MILLIS / SECOND + " s")
+                    .exception();
         }
     }
 
@@ -54,13 +53,13 @@ final class TcpTransport implements Transport {
     }
 
     @Override
-    public String silenceAdvice() {
-        return silenceAdvice;
+    public Problem silence() {
+        return ProblemKind.NO_BYTES.with(portAdvice);
     }
 
     @Override
-    public String noiseAdvice() {
-        return noiseAdvice;
+    public Problem noise() {
+        return ProblemKind.NO_FRAMES.with(portAdvice);
     }
 
     @Override

@@ -8,6 +8,7 @@ import tally.feeder.batch.ReceptionConsumer;
 import tally.feeder.beast.RadarcapeTime;
 import tally.feeder.beast.StreamFormat;
 import tally.feeder.limit.FlapDetector;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.wire.ClockClass;
 
@@ -96,12 +97,11 @@ final class Timebase {
         }
         if (twoClocks.ends(now)) {
             cut(now);
-            log.info(subject + ": the counter is steady again, so its clock is declared again.");
+            log.recovered(subject + ": the counter is steady again, so its clock is declared again.");
         }
         if (untimed && !saidUntimed) {
             saidUntimed = true;
-            log.warn(subject + ": receptions carry no time, so the clock is declared unknown and they are of no use"
-                    + " to multilateration. A decoder's BEAST port, 30005, would give timing.");
+            log.trouble(subject, ProblemKind.UNTIMED.with(), "A decoder's BEAST port, 30005, would give timing.");
         }
     }
 
@@ -133,8 +133,10 @@ final class Timebase {
 
     private void restartCounter(long now) {
         if (twoClocks.beginsWithEvent(now)) {
-            log.warn(subject + ": the counter keeps stepping back, so the stream holds two clocks. Receptions are"
-                    + " still sent, with the clock declared unknown. Is another receiver fed into this decoder?");
+            log.trouble(
+                    subject,
+                    ProblemKind.TWO_CLOCKS.with(),
+                    "Receptions are still sent, with the clock declared unknown. Is another receiver fed into this decoder?");
         }
         if (!twoClocks.isActive()) {
             cut(now);

@@ -3,6 +3,7 @@ package tally.feeder.source;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Link;
+import tally.feeder.problem.Problem;
 
 /** What differs between a receiver on TCP and one on a serial port. */
 sealed interface Transport permits TcpTransport, SerialTransport {
@@ -19,10 +20,10 @@ sealed interface Transport permits TcpTransport, SerialTransport {
     boolean works(StreamHealth health, ReceptionFilter filter, long now);
 
     /** What to tell the owner of a link that has sent nothing. */
-    String silenceAdvice();
+    Problem silence();
 
     /** What to tell the owner of a link that sends bytes but no frames. */
-    String noiseAdvice();
+    Problem noise();
 
     /** Anything worth adding to the line which says that the source works. */
     String detail();

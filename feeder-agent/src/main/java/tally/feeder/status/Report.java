@@ -5,6 +5,8 @@ import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.List;
 import tally.feeder.problem.Format;
+import tally.feeder.relay.RelayReport;
+import tally.feeder.source.SourceReport;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.PublicKey;
 

@@ -3,10 +3,13 @@ package tally.feeder.status;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.Map;
+import java.util.Objects;
 import org.json.JSONWriter;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.problem.Format;
+import tally.feeder.relay.RelayReport;
+import tally.feeder.source.SourceReport;
 
 /** The status report in its documented, stable shape. Fields may be added; none is removed or changes meaning. */
 public final class ReportJson {
@@ -62,7 +65,7 @@ public final class ReportJson {
         json.object().key("name").value(source.name());
         json.key("address").value(source.address());
         json.key("state").value(Format.key(source.state()));
-        json.key("problem").value(source.problem());
+        json.key("problem").value(Objects.toString(source.problem(), null));
         json.key("stream").value(source.format());
         json.key("receptions").value(source.receptions());
         json.key("receptions_per_s").value(source.perSecond());
@@ -79,7 +82,7 @@ public final class ReportJson {
         json.key("key").value(relay.address().key().toString());
         json.key("named").value(relay.named());
         json.key("state").value(Format.key(relay.state()));
-        json.key("last_error").value(relay.lastError());
+        json.key("last_error").value(Objects.toString(relay.lastError(), null));
         json.key("next_try_s").value(seconds(relay.nextTryMillis()));
         json.key("sent_bytes").value(relay.sentBytes());
         json.key("sent_batches").value(relay.sentBatches());

@@ -6,6 +6,7 @@ import java.util.StringJoiner;
 import org.json.JSONObject;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.problem.Format;
+import tally.feeder.source.SourceReport;
 
 /** The status report for a person. It is made from the JSON, so it can show nothing that a script cannot read. */
 public final class ReportText {

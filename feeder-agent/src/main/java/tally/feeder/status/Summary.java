@@ -10,6 +10,8 @@ import tally.feeder.beast.LeftOut;
 import tally.feeder.host.Host;
 import tally.feeder.host.Part;
 import tally.feeder.problem.Format;
+import tally.feeder.relay.RelayReport;
+import tally.feeder.source.SourceReport;
 
 /** Writes a line to the journal every five minutes. */
 public final class Summary implements Part {

@@ -24,11 +24,11 @@ class ArchitectureTest {
             "host",
             "settings",
             "net",
-            "status",
             "batch",
             "source",
             "relay",
             "sink",
+            "status",
             "daemon",
             "cli");
 

@@ -16,7 +16,7 @@ class RateLimitedLogTest {
     void outsideTextCannotForgeALineOrCarryControlCharacters() throws IOException {
         HurriedHost host = new HurriedHost();
 
-        new RateLimitedLog(host).warn("a\n<3>b\r\u001b[2J\u0085\u2028\u202e" + "c".repeat(5000));
+        new RateLimitedLog(host).info("a\n<3>b\r\u001b[2J\u0085\u2028\u202e" + "c".repeat(5000));
 
         assertTrue(host.log.get(0).startsWith("a?<3>b??[2J???ccc"));
         assertTrue(host.log.get(0).length() < 1100);
@@ -27,7 +27,7 @@ class RateLimitedLogTest {
         HurriedHost host = new HurriedHost();
         RateLimitedLog log = new RateLimitedLog(host);
         for (int minute = 0; minute <= 360; minute++) {
-            log.trouble("down", "Waiting.");
+            log.trouble(ProblemKind.SYSTEM_ERROR.with("down"), "Waiting.");
             host.skip(MINUTE);
         }
 

@@ -15,8 +15,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.relay.RelayReport;
 import tally.feeder.sim.FakeRelay.Mood;
-import tally.feeder.status.RelayReport;
 import tally.feeder.wire.WireRecord;
 
 class OutageTest {
@@ -83,7 +83,8 @@ class OutageTest {
         assertEquals(RelayReport.State.SILENT, station.reportOn(relay).state());
         station.runFor(50 * SECOND);
 
-        assertEquals("it was silent for 120 s", station.reportOn(relay).lastError());
+        assertEquals(
+                "it was silent for 120 s", station.reportOn(relay).lastError().toString());
     }
 
     @Test
@@ -175,7 +176,7 @@ class OutageTest {
     void aNameThatIsNotFoundIsSaidSoAndLookedUpAgain() {
         world.name("north", List.of());
         station.runFor(5 * SECOND);
-        assertTrue(station.reportOn(relay).lastError().startsWith("name not found"));
+        assertTrue(station.reportOn(relay).lastError().toString().startsWith("name not found"));
         world.name("north", List.of(relay.ip));
         station.runFor(7 * SECOND);
 

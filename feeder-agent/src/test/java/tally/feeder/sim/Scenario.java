@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import tally.feeder.problem.Format;
-import tally.feeder.status.RelayReport;
+import tally.feeder.relay.RelayReport;
 import tally.feeder.status.Report;
 
 /**

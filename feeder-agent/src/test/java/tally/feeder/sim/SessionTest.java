@@ -11,7 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import tally.feeder.status.RelayReport;
+import tally.feeder.relay.RelayReport;
 import tally.feeder.wire.WireRecord;
 
 class SessionTest {

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.beast.Reception;
-import tally.feeder.status.SourceReport;
+import tally.feeder.source.SourceReport;
 import tally.feeder.wire.ClockClass;
 
 class SourcesTest {
@@ -58,7 +58,7 @@ class SourcesTest {
         for (String command : List.of("\u001a1C", "\u001a1E", "\u001a1H", "\u001a1h", "#00\r", "#43-12\n")) {
             assertTrue(written().contains(command), command);
         }
-        assertTrue(station.source().problem().startsWith("no bytes"));
+        assertTrue(station.source().problem().toString().startsWith("no bytes"));
         assertEquals(1, receiver.connections);
     }
 
@@ -99,7 +99,7 @@ class SourcesTest {
         receiver.baud = 57_600;
         station.runFor(MINUTE);
 
-        assertTrue(station.source().problem().startsWith("bytes but no frames"));
+        assertTrue(station.source().problem().toString().startsWith("bytes but no frames"));
     }
 
     @Test
@@ -159,7 +159,7 @@ class SourcesTest {
         receiver.send("MSG,3,1,1,4CA2D6\r\n".getBytes(US_ASCII));
         station.runFor(SECOND);
 
-        assertTrue(station.source().problem().matches(".*SBS.*30005"));
+        assertTrue(station.source().problem().toString().matches(".*SBS.*30005"));
     }
 
     @Test
@@ -196,6 +196,7 @@ class SourcesTest {
         assertTrue(receiver.bytesRead() > 99_000_000);
         assertEquals(0, relay.audit.batches);
         assertEquals(before, Footprint.of(station.feeder()), 4096);
-        assertTrue(station.world.logLines <= 5 && station.source().problem().startsWith("bytes but no frames"));
+        assertTrue(station.world.logLines <= 5
+                && station.source().problem().toString().startsWith("bytes but no frames"));
     }
 }

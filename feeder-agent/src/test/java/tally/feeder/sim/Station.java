@@ -8,14 +8,14 @@ import java.util.stream.Collectors;
 import tally.feeder.daemon.Feeder;
 import tally.feeder.host.EventLoop;
 import tally.feeder.host.Watchdog;
+import tally.feeder.relay.RelayReport;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
-import tally.feeder.status.RelayReport;
+import tally.feeder.source.SourceReport;
 import tally.feeder.status.Report;
-import tally.feeder.status.SourceReport;
 import tally.feeder.wire.Identity;
 
 /** The shipped feeder in a simulated world, with the receivers and relays around it. */

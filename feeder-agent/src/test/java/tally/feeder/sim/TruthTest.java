@@ -138,7 +138,7 @@ class TruthTest {
         start();
         tick(0xFF004D4C4154L, 0, 25);
 
-        assertTrue(station.source().problem().contains("only multilateration results"));
+        assertTrue(station.source().problem().toString().contains("only multilateration results"));
     }
 
     @ParameterizedTest

@@ -1,8 +1,9 @@
-package tally.feeder.status;
+package tally.feeder.source;
 
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.LeftOut;
+import tally.feeder.problem.Problem;
 
 /**
  * One source at one moment.
@@ -14,7 +15,7 @@ public record SourceReport(
         String name,
         String address,
         State state,
-        @Nullable String problem,
+        @Nullable Problem problem,
         @Nullable String format,
         long receptions,
         long perSecond,

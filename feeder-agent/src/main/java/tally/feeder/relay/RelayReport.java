@@ -1,6 +1,7 @@
-package tally.feeder.status;
+package tally.feeder.relay;
 
 import org.jspecify.annotations.Nullable;
+import tally.feeder.problem.Problem;
 import tally.feeder.wire.RelayAddress;
 
 /**
@@ -12,7 +13,7 @@ public record RelayReport(
         RelayAddress address,
         boolean named,
         State state,
-        @Nullable String lastError,
+        @Nullable Problem lastError,
         @Nullable Long nextTryMillis,
         long sentBytes,
         long sentBatches,

@@ -1,0 +1,108 @@
+package tally.feeder.problem;
+
+import java.util.List;
+
+/**
+ * Everything that can go wrong while running. A word in angle brackets is a detail, which {@link #with} fills in. The
+ * constant's name is the label in the status JSON and the metrics, so it never changes.
+ */
+public enum ProblemKind {
+    // Any connection.
+    NAME_NOT_FOUND("name not found", "check its spelling and this machine's DNS"),
+    DNS_TIMEOUT("name not found: the DNS server does not answer", ""),
+    CONNECTION_REFUSED("connection refused: nothing listens on port <port> there", ""),
+    CONNECT_TIMEOUT("no answer in <time>", "check the network, the address and any firewall"),
+    CLOSED("it closed the connection", ""),
+    SYSTEM_ERROR("<the system's own words>", ""),
+
+    // Sources.
+    WRONG_FORMAT("it sends <format>, not receptions", "<port advice>"),
+    NO_BYTES(
+            "connected, but no bytes come",
+            "under an empty sky that can last a minute, but 30004 and 30104 are input ports and never answer: <port advice>"),
+    NO_FRAMES("bytes but no frames: this is not BEAST, AVR or dump978 output", "<port advice>"),
+    NO_HEARTBEAT("no frame for <time>, not even a heartbeat", ""),
+    ONLY_RESULTS("it carries only multilateration results, which this antenna did not hear", "use port 30005"),
+    WRONG_BAND("it carries 1090 MHz traffic, which belongs under source", "dump978's port is 30978"),
+    AGGREGATE(
+            "the stream alternates between receiver ids, so it is an aggregate and none of it is sent",
+            "use the port of the decoder that has this antenna alone"),
+    TWO_CLOCKS("the counter keeps stepping back, so the stream holds two clocks", ""),
+    UNTIMED("receptions carry no time, so the clock is declared unknown and they are of no use to multilateration", ""),
+    NO_DEVICE("no such device", "plug it in, and compare the name with ls /dev/serial/by-id"),
+    UNPLUGGED("the device was unplugged", ""),
+    NOT_SERIAL("it does not open as a serial port (<cause>)", ""),
+    NO_PERMISSION("no permission to open it", "the device must belong to the group dialout"),
+    PORT_IN_USE("another program has it open", "stop that, or use its network port"),
+    SERIAL_SILENT("no bytes: the port opens and stays silent", "check the antenna, and that the device's output is on"),
+    SERIAL_NOISE("bytes but no frames at any speed so far", "set baud, or set the device to BEAST or AVR output"),
+    OVER_CEILING("more is heard than the ceiling of <count> bytes a second", ""),
+
+    // Relays.
+    HANDSHAKE_TIMEOUT("no answer to the handshake in <time>", "is this the wrong port? The usual one is 10900"),
+    HANDSHAKE_GARBLED("it sent <what>: wrong port or wrong relay key", "the usual port is 10900"),
+    HANDSHAKE_CLOSED(
+            "it hung up during the handshake: probably a wrong relay key",
+            "compare it with what its operator publishes"),
+    OPENING_TIMEOUT("the session was not open after <time>", ""),
+    SEND_TIMEOUT("it did not accept a message in <time>", ""),
+    SILENT("it was silent for <seconds> s", ""),
+    BAD_MESSAGE("it sent <what>", ""),
+    TOO_SLOW("it takes batches more slowly than they are made, by its rate limit or a slow line", ""),
+    NO_VERSION_1(
+            "this relay no longer takes wire version 1, the only version that this feeder speaks",
+            "name a relay that does, or run your own with tally-feeder sink"),
+    RELAY_FULL("it is full", ""),
+    RELAY_LEAVING("it is shutting down", ""),
+    KEY_REFUSED("it refuses this feeder", "ask its operator to admit the key <key>"),
+    PROTOCOL_GOODBYE("it says that this feeder broke the protocol", ""),
+    UNKNOWN_GOODBYE("it said goodbye for a reason that version 1 does not know (<number>)", ""),
+    REDIRECTED("it asked this feeder to go elsewhere", ""),
+    FORBIDDEN_ADDRESS("its address is one that a hint may not lead to", ""),
+
+    // This machine.
+    CANNOT_READ("cannot read <file>: <cause>", ""),
+    CANNOT_WRITE("cannot write <file>: <cause>", ""),
+    CANNOT_LISTEN("cannot listen on <address>: <cause>", ""),
+    CANNOT_ACCEPT("cannot accept a connection: <cause>", ""),
+    HINTS_DAMAGED("<file> is damaged", ""),
+    CALL_HANGS("a DNS, disk or serial call has hung for <time>", ""),
+
+    // The sink.
+    KEY_NOT_LISTED("its key is not listed", "to admit it, add accept = <key>"),
+    OTHER_VERSION("it does not speak version 1", ""),
+    NOT_A_FEEDER("it is not a feeder", ""),
+    SINK_FULL("the sink is full", ""),
+    REPLACED("a newer connection took its place", ""),
+    SAID_GOODBYE("it said goodbye", ""),
+    SINK_STOPPING("the sink is stopping", ""),
+    GAP("a gap of <count> batches before sequence <number>", ""),
+    TOO_MANY_READERS("an output port already has <count> readers", ""),
+    SLOW_READER("the reader at <address> fell <size> MiB behind", "");
+
+    private final String sentence;
+    private final String fix;
+
+    /** The fix is empty where the owner need not or cannot do anything. */
+    ProblemKind(String sentence, String fix) {
+        this.sentence = sentence;
+        this.fix = fix;
+    }
+
+    public String label() {
+        return Format.key(this);
+    }
+
+    public String sentence() {
+        return sentence;
+    }
+
+    public String fix() {
+        return fix;
+    }
+
+    /** One detail for each word in angle brackets, in order. */
+    public Problem with(Object... details) {
+        return new Problem(this, List.of(details));
+    }
+}
