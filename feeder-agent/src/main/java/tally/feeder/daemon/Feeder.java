@@ -8,6 +8,8 @@ import java.util.List;
 import org.slf4j.event.Level;
 import tally.feeder.batch.Backlog;
 import tally.feeder.batch.Sealer;
+import tally.feeder.discovery.Choice;
+import tally.feeder.discovery.Discovery;
 import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.host.Part;
@@ -37,8 +39,10 @@ public final class Feeder implements Part {
     private final Sealer sealer;
     private final List<Source> sources = new ArrayList<>();
     private final ReceiverInfoIssuer issuer;
+    private final Discovery discovery;
     private final Relays relays;
     private final Summary summary;
+    private List<Choice> chosen;
     private boolean stopping;
 
     /** Opens nothing yet. {@code savedHints} is the content of the hints file, or empty. */
@@ -55,8 +59,10 @@ public final class Feeder implements Part {
             sources.add(new Source(host, source, sealer));
         }
         issuer = new ReceiverInfoIssuer(host, identity, settings.place(), Version.SOFTWARE);
-        RelayContext context = new RelayContext(host, identity, backlog, issuer, settings.ceiling());
-        relays = new Relays(context, settings.relays(), settings.hintsFile(), savedHints);
+        discovery = new Discovery(host, settings.relays(), settings.hintsFile(), savedHints);
+        relays = new Relays(new RelayContext(host, identity, backlog, issuer, discovery, settings.ceiling()));
+        chosen = discovery.firstChoice();
+        relays.match(chosen, startedAt);
         summary = new Summary(host, this::report);
     }
 
@@ -69,8 +75,14 @@ public final class Feeder implements Part {
             deadline = Math.min(deadline, sources.get(i).poll(now, sealing));
         }
         deadline = Math.min(deadline, sealer.poll(now));
-        issuer.poll(clock(), now);
+        issuer.poll(clock(), chosen, now);
         deadline = Math.min(deadline, relays.poll(now));
+        if (!stopping && (discovery.poll(now) || relays.hasNews())) {
+            List<Choice> before = chosen;
+            chosen = discovery.choose(relays.standings(), now);
+            relays.match(chosen, now);
+            deadline = chosen.equals(before) ? deadline : now;
+        }
         return Math.min(deadline, summary.poll(now));
     }
 
@@ -84,9 +96,8 @@ public final class Feeder implements Part {
         stopping = true;
         backlog.expire(now);
         sealer.seal(now);
-        issuer.poll(clock(), now);
-        relays.finish(now);
-        loop.runUntil(relays::isFinished, STOP_TIMEOUT_MILLIS);
+        relays.drain();
+        loop.runUntil(relays::isClosed, STOP_TIMEOUT_MILLIS);
         now = host.now();
         relays.close(now);
         host.log(

@@ -28,20 +28,19 @@ public final class Connection {
     private final Link link;
     private final Channel channel;
     private final TokenBucket allowance;
-    private long openingExpiresAt;
+    private final long connectedAt;
     private long sendExpiresAt = NEVER;
     private long sentAt;
     private long heardAt;
     private long messagesHeard;
     private long bytesSent;
-    private boolean outputEnded;
 
     /** A peer that sends more than {@code allowance} is not read for a while. */
     public Connection(Link link, Channel channel, TokenBucket allowance, long now) {
         this.link = link;
         this.channel = channel;
         this.allowance = allowance;
-        openingExpiresAt = now + Wire.OPENING_TIMEOUT_MILLIS;
+        connectedAt = now;
         sentAt = now;
         heardAt = now;
     }
@@ -71,15 +70,6 @@ public final class Connection {
 
     public PublicKey peer() {
         return channel.peer();
-    }
-
-    /** The Welcome has passed. */
-    public void open() {
-        openingExpiresAt = NEVER;
-    }
-
-    public boolean isOpen() {
-        return openingExpiresAt == NEVER;
     }
 
     public void send(WireRecord record, long now) {
@@ -115,8 +105,9 @@ public final class Connection {
     }
 
     /** Sends a heartbeat if one is due, enforces the deadlines, and returns the next. */
-    public long settle(long now) throws IOException {
-        boolean beating = isOpen() && !outputEnded && !channel.outgoing().hasRemaining();
+    public long settle(Phase phase, long now) throws IOException {
+        long openingExpiresAt = phase.isOpening() ? connectedAt + Wire.OPENING_TIMEOUT_MILLIS : NEVER;
+        boolean beating = phase == Phase.OPEN && !channel.outgoing().hasRemaining();
         if (beating && now >= sentAt + Wire.HEARTBEAT_MILLIS) {
             send(new WireRecord.Heartbeat(), now);
         }
@@ -143,21 +134,15 @@ public final class Connection {
 
     /** Closing outright could reset the connection and discard what the kernel has not sent yet. */
     public void endOutput() throws IOException {
-        if (!outputEnded) {
-            outputEnded = true;
-            link.endOutput();
-        }
+        link.endOutput();
     }
 
     public long heardAt() {
         return heardAt;
     }
 
-    /** The bytes written since the last call. */
-    public long takeBytesSent() {
-        long count = bytesSent;
-        bytesSent = 0;
-        return count;
+    public long bytesSent() {
+        return bytesSent;
     }
 
     public void close() {

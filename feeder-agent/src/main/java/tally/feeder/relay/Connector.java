@@ -6,6 +6,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Link;
 import tally.feeder.net.Dialer;
+import tally.feeder.net.Phase;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 
@@ -14,7 +15,6 @@ final class Connector {
     private final Dialer dialer;
     private final Function<Link, Session> sessions;
     private @Nullable Session session;
-    private boolean handshaken;
     private long deadline;
     private long bytesSent;
 
@@ -39,9 +39,11 @@ final class Connector {
                 session = sessions.apply(link);
             }
             try {
-                return converse(session, now);
+                session.listen(now);
+                deadline = session.phase().isOpening() ? session.settle(now) : now;
+                return session.phase().isOpening() ? null : session;
             } catch (IOException e) {
-                if (handshaken) {
+                if (session.phase() != Phase.HANDSHAKE) {
                     throw e;
                 }
                 closeSession();
@@ -61,38 +63,23 @@ final class Connector {
     }
 
     long bytesSent() {
-        bytesSent += session == null ? 0 : session.connection().takeBytesSent();
-        return bytesSent;
+        return bytesSent + (session == null ? 0 : session.bytesSent());
     }
 
     void hangUp() {
+        if (session != null && session.phase() != Phase.HANDSHAKE) {
+            dialer.succeeded();
+        }
         closeSession();
         dialer.cancel();
     }
 
-    private @Nullable Session converse(Session current, long now) throws IOException {
-        try {
-            current.listen(now);
-        } finally {
-            if (!handshaken && current.connection().isHandshaken()) {
-                handshaken = true;
-                dialer.succeeded();
-            }
-        }
-        if (current.connection().isOpen()) {
-            return current;
-        }
-        deadline = current.connection().settle(now);
-        return null;
-    }
-
     private void closeSession() {
         if (session != null) {
-            bytesSent();
-            session.connection().close();
+            bytesSent = bytesSent();
+            session.close();
             session = null;
         }
-        handshaken = false;
     }
 
     /** A relay that does not hold the key cannot say so: all it can do is hang up. */

@@ -1,10 +1,13 @@
 package tally.feeder.relay;
 
+import static java.util.Objects.requireNonNull;
 import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.SECOND;
 
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.discovery.Choice;
 import tally.feeder.host.Host;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.Identity;
@@ -25,9 +28,8 @@ public final class ReceiverInfoIssuer {
     private final @Nullable Place place;
     private final String software;
     private ClockClass clock = ClockClass.UNKNOWN;
-    private List<PublicKey> relays = List.of();
+    private List<Choice> chosen = List.of();
     private WireRecord.@Nullable Info current;
-    private long revision;
     private long issuedAt;
     private long wallAtIssue;
     private long statedMillis = -1;
@@ -39,36 +41,27 @@ public final class ReceiverInfoIssuer {
         this.software = software;
     }
 
-    public void poll(ClockClass currentClock, long now) {
-        long step = host.wallMillis() - wallAtIssue - (now - issuedAt);
-        if (currentClock != clock || now - issuedAt >= REPEAT_MILLIS || Math.abs(step) > CLOCK_STEP_MILLIS) {
-            clock = currentClock;
-            current = null;
+    public void poll(ClockClass currentClock, List<Choice> currentChoice, long now) {
+        long wall = host.wallMillis();
+        long step = wall - wallAtIssue - (now - issuedAt);
+        boolean unchanged = current != null && currentClock == clock && currentChoice.equals(chosen);
+        if (unchanged && now - issuedAt < REPEAT_MILLIS && Math.abs(step) <= CLOCK_STEP_MILLIS) {
+            return;
         }
+        clock = currentClock;
+        chosen = currentChoice;
+        issuedAt = now;
+        wallAtIssue = wall;
+        // The newest stated time wins at a relay, so it may not go back even when the wall clock does.
+        statedMillis = Math.max(wall, statedMillis + 1);
+        List<PublicKey> relays = new ArrayList<>();
+        chosen.forEach(choice -> relays.add(choice.relay().key()));
+        current = new WireRecord.Info(
+                new ReceiverInfo(identity.publicKey(), statedMillis, place, clock.number(), software, relays)
+                        .sign(identity));
     }
 
-    void relaysAre(List<PublicKey> chosen) {
-        relays = chosen;
-        current = null;
-    }
-
-    /** Changes whenever {@link #record()} does. */
-    long revision() {
-        record();
-        return revision;
-    }
-
-    WireRecord.Info record() {
-        if (current == null) {
-            issuedAt = host.now();
-            wallAtIssue = host.wallMillis();
-            // The newest stated time wins at a relay, so it may not go back even when the wall clock does.
-            statedMillis = Math.max(wallAtIssue, statedMillis + 1);
-            revision++;
-            current = new WireRecord.Info(
-                    new ReceiverInfo(identity.publicKey(), statedMillis, place, clock.number(), software, relays)
-                            .sign(identity));
-        }
-        return current;
+    WireRecord.Info current() {
+        return requireNonNull(current);
     }
 }

@@ -13,6 +13,9 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.discovery.Choice;
+import tally.feeder.discovery.Standing;
+import tally.feeder.discovery.Standing.Availability;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.Backoff;
@@ -21,94 +24,111 @@ import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 import tally.feeder.wire.Wire;
 
-/** One relay for as long as it is chosen: its sessions, the waits between them, and its place in the backlog. */
+/** One relay for as long as it is chosen: its sessions, and the waits between them. */
 final class Relay {
-    /** A session that lasts this long has worked: it resets the backoff, and sends a stand-in home. */
-    private static final long WORKED_MILLIS = MINUTE;
+    /** A session that lasts this long resets the backoff, and the relay no longer needs a stand-in. */
+    private static final long STEADY_MILLIS = MINUTE;
 
     private static final long AWAY_MILLIS = 10 * MINUTE;
+    private static final long MAX_WAIT_MILLIS = 300 * SECOND;
     private static final long BEHIND_MILLIS = 5 * SECOND;
     private static final long SILENT_MILLIS = 2 * Wire.HEARTBEAT_MILLIS + 5 * SECOND;
 
+    private sealed interface State {}
+
+    private record Waiting(long until) implements State {}
+
+    private record Connecting() implements State {}
+
+    private record Open(Session session, long since) implements State {}
+
+    /** The feeder is stopping: the present session or attempt is the last. */
+    private record Draining() implements State {}
+
+    private record Closed() implements State {}
+
     private final RelayContext context;
-    private final Hint origin;
     private final RateLimitedLog log;
-    private final String subject;
     private final Connector connector;
-    private final Backoff backoff;
+    private final Backoff backoff = new Backoff();
     private final Cursor cursor;
     private final Consumer<ByteBuffer> nextBatch;
-    private @Nullable Session open;
-    private long openedAt;
-    private long retryAt;
+
+    private Choice choice;
+    private State state = new Connecting();
+    private Availability availability = Availability.UNPROVEN;
+    private @Nullable Standing reported;
     private long workedAt;
     private long missedAt = LONG_AGO;
-    private long missedSeen;
     private long missedSaid;
-    private boolean sentAway;
-    private boolean lost;
-    private boolean forbidden;
-    private boolean finishing;
     private @Nullable Problem lastError;
 
-    Relay(RelayContext context, Hint origin, RateLimitedLog log, Predicate<InetAddress> allowed, Hints hints) {
+    Relay(RelayContext context, Choice choice, RateLimitedLog log, Predicate<InetAddress> allowed) {
         this.context = context;
-        this.origin = origin;
+        this.choice = choice;
         this.log = log;
         Host host = context.host();
-        RelayAddress address = origin.relay();
-        subject = (origin.isOwners() ? "relay " : "hinted relay ") + address.endpoint();
+        PublicKey key = choice.relay().key();
         Consumer<List<RelayAddress>> offer =
-                relays -> hints.offer(address.key(), Scope.of(requireNonNull(inetAddress())), relays);
+                hints -> context.discovery().offer(key, requireNonNull(inetAddress()), hints);
         connector = new Connector(
-                new Dialer(host, address.endpoint(), Link.Purpose.RELAY, allowed),
-                link -> new Session(host, context.identity(), address.key(), link, context.ceiling(), offer));
-        backoff = new Backoff();
+                new Dialer(host, choice.relay().endpoint(), Link.Purpose.RELAY, allowed),
+                link -> new Session(host, context.identity(), key, link, context.ceiling(), offer));
         cursor = new Cursor(context.backlog());
         nextBatch = cursor::take;
-        retryAt = host.now();
-        workedAt = retryAt;
+        workedAt = host.now();
     }
 
     long poll(long now) {
         cursor.skipExpired();
-        long deadline = retryAt;
-        if (now >= retryAt) {
-            try {
-                deadline = converse(now);
-            } catch (IOException e) {
-                deadline = retryAt = finishing ? NEVER : now + waitAfter(e, now);
-                hangUp(now);
+        if (state instanceof Waiting waiting && now >= waiting.until()) {
+            state = new Connecting();
+        }
+        try {
+            if (!(state instanceof Waiting || state instanceof Closed)) {
+                return converse(now);
+            }
+        } catch (IOException e) {
+            State next = state instanceof Draining ? new Closed() : new Waiting(now + waitAfter(e, now));
+            close(now);
+            state = next;
+        } finally {
+            if (!(state instanceof Open) && !availability.isAway() && now - workedAt >= AWAY_MILLIS) {
+                availability = Availability.UNREACHABLE;
             }
         }
-        lost |= open == null && unreachableFor(now) >= AWAY_MILLIS;
-        noteMisses(now);
-        return deadline;
+        return state instanceof Waiting waiting ? waiting.until() : NEVER;
     }
 
-    /** From now on, send what is left and hang up. A relay that is not being called is not called again. */
-    void finish(long now) {
-        finishing = true;
-        retryAt = now < retryAt ? NEVER : retryAt;
+    /** From now on, send what is left and hang up. A relay that is waiting is not dialled again. */
+    void drain() {
+        state = state instanceof Waiting ? new Closed() : new Draining();
     }
 
-    boolean isFinished() {
-        return retryAt == NEVER;
+    boolean isClosed() {
+        return state instanceof Closed;
     }
 
-    void hangUp(long now) {
+    void close(long now) {
         connector.hangUp();
-        if (open != null) {
-            open = null;
-            cursor.rewind(now);
-        }
+        cursor.rewind(now);
+        state = new Closed();
     }
 
-    Hint origin() {
-        return origin;
+    Choice choice() {
+        return choice;
+    }
+
+    void reassign(Choice newChoice) {
+        choice = newChoice;
+    }
+
+    String subject() {
+        return (choice.isNamed() ? "relay " : "hinted relay ") + choice.relay().endpoint();
     }
 
     @Nullable
@@ -116,30 +136,16 @@ final class Relay {
         return connector.address();
     }
 
-    /** Whether another relay should stand in for it. */
-    boolean isAway() {
-        return sentAway || lost;
+    boolean hasNews() {
+        return reported == null
+                || reported.availability() != availability
+                || reported.hasAddress() != (inetAddress() != null);
     }
 
-    /** Whether it has told us to leave, and has not worked since. */
-    boolean isSentAway() {
-        return sentAway;
-    }
-
-    boolean isForbidden() {
-        return forbidden;
-    }
-
-    boolean hasWorked(long now) {
-        return open != null && now - openedAt >= WORKED_MILLIS;
-    }
-
-    long unreachableFor(long now) {
-        return now - workedAt;
-    }
-
-    long retryAt() {
-        return retryAt;
+    Standing standing() {
+        long retryAt = state instanceof Waiting waiting ? waiting.until() : LONG_AGO;
+        reported = new Standing(choice, availability, workedAt, retryAt, inetAddress() != null);
+        return reported;
     }
 
     long bytesSent() {
@@ -148,21 +154,21 @@ final class Relay {
 
     RelayReport report(long now) {
         return new RelayReport(
-                origin.relay(),
-                origin.isOwners(),
-                state(now),
+                choice.relay(),
+                choice.isNamed(),
+                reportedState(now),
                 lastError,
-                now < retryAt ? Long.valueOf(retryAt - now) : null,
+                state instanceof Waiting waiting ? Long.valueOf(waiting.until() - now) : null,
                 bytesSent(),
                 cursor.sentBatches(),
                 cursor.missedBatches(),
                 cursor.missedReceptions());
     }
 
-    private RelayReport.State state(long now) {
-        if (open == null) {
-            return now < retryAt ? RelayReport.State.WAITING : RelayReport.State.CONNECTING;
-        } else if (now - open.connection().heardAt() > SILENT_MILLIS) {
+    private RelayReport.State reportedState(long now) {
+        if (!(state instanceof Open open)) {
+            return state instanceof Connecting ? RelayReport.State.CONNECTING : RelayReport.State.WAITING;
+        } else if (now - open.session().heardAt() > SILENT_MILLIS) {
             return RelayReport.State.SILENT;
         }
         boolean behind = cursor.lag(now) > BEHIND_MILLIS || now - missedAt < MINUTE;
@@ -174,54 +180,56 @@ final class Relay {
         if (session == null) {
             return connector.deadline();
         }
-        if (open == null) {
+        if (state instanceof Connecting) {
             opened(session, now);
         }
-        if (hasWorked(now)) {
-            workedAt = now;
-            sentAway = false;
-            lost = false;
-            backoff.reset();
+        long deadline = session.publish(context.issuer().current(), cursor, nextBatch, now);
+        if (state instanceof Open open) {
+            review(open, now);
+        } else if (!cursor.hasNext()) {
+            session.end(now);
         }
-        long deadline = session.publish(context.issuer(), cursor, nextBatch, now);
-        if (finishing && !cursor.hasNext() && session.connection().flush(now)) {
-            session.connection().endOutput();
-        }
-        return Math.min(deadline, session.connection().settle(now));
+        return Math.min(deadline, session.settle(now));
     }
 
     private void opened(Session session, long now) {
-        open = session;
-        openedAt = now;
-        forbidden = false;
-        missedSeen = cursor.missedBatches();
+        state = new Open(session, now);
         long missed = cursor.missedReceptions() - missedSaid;
         missedSaid = cursor.missedReceptions();
-        log.recovered(subject + ": connected"
+        log.recovered(subject() + ": connected"
                 + (missed == 0 ? "." : "; it missed " + Format.count(missed) + " receptions meanwhile."));
     }
 
-    private void noteMisses(long now) {
-        if (open != null && cursor.missedBatches() != missedSeen) {
+    private void review(Open open, long now) {
+        if (now - open.since() >= STEADY_MILLIS) {
+            workedAt = now;
+            availability = Availability.STEADY;
+            backoff.reset();
+        }
+        if (cursor.missedReceptions() != missedSaid) {
             if (now - missedAt > MINUTE) {
-                log.trouble(subject, ProblemKind.TOO_SLOW.with(), "It misses those that wait too long.");
+                log.trouble(subject(), ProblemKind.TOO_SLOW.with(), "It misses those that wait too long.");
             }
             missedAt = now;
-            missedSeen = cursor.missedBatches();
             missedSaid = cursor.missedReceptions();
         }
     }
 
-    private long waitAfter(IOException cause, long now) {
-        long wait = backoff.nextWait(300 * SECOND, context.host().random(1)[0]);
-        if (cause instanceof Dismissal dismissal) {
-            wait = Math.max(wait, dismissal.waitMillis());
-            sentAway |= dismissal.problem().kind() == ProblemKind.REDIRECTED || wait > AWAY_MILLIS;
+    private long waitAfter(IOException failure, long now) {
+        Problem problem = Problem.of(failure);
+        long asked = failure instanceof Dismissal dismissal ? dismissal.waitMillis() : 0;
+        long wait =
+                Math.max(asked, backoff.nextWait(MAX_WAIT_MILLIS, context.host().random(1)[0]));
+        if (problem.kind() == ProblemKind.REDIRECTED || asked > AWAY_MILLIS) {
+            availability = Availability.SENT_AWAY;
+        } else if (!availability.isAway()) {
+            availability =
+                    problem.kind() == ProblemKind.FORBIDDEN_ADDRESS ? Availability.FORBIDDEN : Availability.UNPROVEN;
         }
-        lastError = Problem.of(cause);
-        forbidden = lastError.kind() == ProblemKind.FORBIDDEN_ADDRESS;
-        String lasted = open == null ? "" : "The session lasted " + Format.duration(now - openedAt) + ". ";
-        log.trouble(subject, lastError, lasted + "Next try in " + Format.duration(wait) + ".");
+        lastError = problem;
+        String lasted =
+                state instanceof Open open ? "The session lasted " + Format.duration(now - open.since()) + ". " : "";
+        log.trouble(subject(), problem, lasted + "Next try in " + Format.duration(wait) + ".");
         return wait;
     }
 }

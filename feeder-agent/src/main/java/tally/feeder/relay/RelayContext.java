@@ -1,6 +1,7 @@
 package tally.feeder.relay;
 
 import tally.feeder.batch.Backlog;
+import tally.feeder.discovery.Discovery;
 import tally.feeder.host.Host;
 import tally.feeder.wire.Identity;
 
@@ -9,4 +10,5 @@ import tally.feeder.wire.Identity;
  *
  * @param ceiling the owner's, in observation bytes a second
  */
-public record RelayContext(Host host, Identity identity, Backlog backlog, ReceiverInfoIssuer issuer, long ceiling) {}
+public record RelayContext(
+        Host host, Identity identity, Backlog backlog, ReceiverInfoIssuer issuer, Discovery discovery, long ceiling) {}

@@ -6,10 +6,12 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.net.Connection;
+import tally.feeder.net.Phase;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Identity;
@@ -33,8 +35,8 @@ final class Session {
     private final Consumer<List<RelayAddress>> hints;
     private final long ownPerSecond;
     private final TokenBucket pace;
-    private boolean saidHello;
-    private long introduced;
+    private Phase phase = Phase.HANDSHAKE;
+    private WireRecord.@Nullable Info sentInfo;
 
     Session(
             Host host,
@@ -53,18 +55,50 @@ final class Session {
         pace = new TokenBucket(ownPerSecond, Wire.MAX_PLAINTEXT_BYTES, now);
     }
 
-    Connection connection() {
-        return connection;
+    Phase phase() {
+        return phase;
+    }
+
+    long heardAt() {
+        return connection.heardAt();
+    }
+
+    long bytesSent() {
+        return connection.bytesSent();
+    }
+
+    long settle(long now) throws IOException {
+        return connection.settle(phase, now);
+    }
+
+    /** Tells the relay that nothing follows, once all is written. */
+    void end(long now) throws IOException {
+        if (phase == Phase.OPEN && connection.flush(now)) {
+            phase = Phase.CLOSING;
+            connection.endOutput();
+        }
+    }
+
+    void close() {
+        connection.close();
     }
 
     /** Takes in what the relay has sent. */
     void listen(long now) throws IOException {
         connection.read(now);
-        for (WireRecord record = connection.next(now); record != null; record = connection.next(now)) {
-            handle(record, now);
+        try {
+            for (WireRecord record = connection.next(now); record != null; record = connection.next(now)) {
+                handle(record, now);
+            }
+        } finally {
+            // Also before a failure is reported, which is then not put down to the handshake.
+            greet(now);
         }
-        if (connection.isHandshaken() && !saidHello) {
-            saidHello = true;
+    }
+
+    private void greet(long now) {
+        if (phase == Phase.HANDSHAKE && connection.isHandshaken()) {
+            phase = Phase.GREETING;
             connection.send(new WireRecord.Hello(Wire.VERSION, Wire.VERSION, WireRecord.Hello.FEEDER), now);
         }
     }
@@ -73,14 +107,13 @@ final class Session {
      * Sends the receiver info and then batches, as far as the link and the limit allow. Returns when to come back, or
      * NEVER if only a new batch or room on the link would help.
      */
-    long publish(ReceiverInfoIssuer issuer, Cursor cursor, Consumer<ByteBuffer> nextBatch, long now)
-            throws IOException {
-        for (int sent = 0; connection.flush(now); sent++) {
+    long publish(WireRecord.Info info, Cursor cursor, Consumer<ByteBuffer> nextBatch, long now) throws IOException {
+        for (int sent = 0; phase == Phase.OPEN && connection.flush(now); sent++) {
             cursor.written(now);
             cursor.skipExpired();
-            if (introduced != issuer.revision()) {
-                introduced = issuer.revision();
-                connection.send(issuer.record(), now);
+            if (!info.equals(sentInfo)) {
+                sentInfo = info;
+                connection.send(info, now);
             } else if (!cursor.hasNext()) {
                 return NEVER;
             } else if (sent < MAX_BATCHES_PER_TURN && pace.tryTake(cursor.nextLength(), now)) {
@@ -93,11 +126,11 @@ final class Session {
     }
 
     private void handle(WireRecord record, long now) throws IOException {
-        if (record instanceof WireRecord.Welcome welcome && saidHello && !connection.isOpen()) {
+        if (record instanceof WireRecord.Welcome welcome && phase == Phase.GREETING) {
             if (welcome.version() != Wire.VERSION) {
                 throw ProblemKind.NO_VERSION_1.with().exception();
             }
-            connection.open();
+            phase = Phase.OPEN;
         } else if (record instanceof WireRecord.RateLimit limit) {
             long perSecond = Math.max(1, Math.min(ownPerSecond, limit.bytesPerSecond()));
             pace.change(perSecond, Math.max(Wire.MAX_PLAINTEXT_BYTES, Math.min(2 * ownPerSecond, limit.burst())), now);

@@ -1,4 +1,4 @@
-/** Feeding relays: sessions, what outlives them, and the choice of relays from the owner's names and from hints. */
+/** Delivery to the chosen relays: sessions, pacing, retries and what each was sent. */
 @NullMarked
 package tally.feeder.relay;
 

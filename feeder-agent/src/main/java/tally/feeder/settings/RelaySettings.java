@@ -5,6 +5,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 
 /**
@@ -14,6 +15,12 @@ import tally.feeder.wire.RelayAddress;
  */
 public record RelaySettings(List<RelayAddress> named, int slots, boolean discover) {
     static final int MAX_RELAYS = 8;
+
+    public Set<PublicKey> keys() {
+        Set<PublicKey> keys = new HashSet<>();
+        named.forEach(relay -> keys.add(relay.key()));
+        return keys;
+    }
 
     static RelaySettings read(Entries entries, String where) throws BadSetting {
         Set<String> seen = new HashSet<>();

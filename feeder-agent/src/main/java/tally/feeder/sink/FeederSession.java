@@ -12,6 +12,7 @@ import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.net.Connection;
+import tally.feeder.net.Phase;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.settings.FeederSettings;
@@ -35,6 +36,7 @@ final class FeederSession {
     private final ChainTracker chains;
     private final Predicate<PublicKey> admits;
     private final BooleanSupplier hasRoom;
+    private Phase phase = Phase.HANDSHAKE;
 
     FeederSession(
             Host host,
@@ -60,7 +62,7 @@ final class FeederSession {
             for (WireRecord record = connection.next(now); record != null; record = connection.next(now)) {
                 handle(record, now);
             }
-            return connection.settle(now);
+            return connection.settle(phase, now);
         } catch (ProtocolException e) {
             dismiss(WireRecord.Goodbye.PROTOCOL, Problem.of(e), now);
         } catch (IOException e) {
@@ -72,7 +74,7 @@ final class FeederSession {
     /** The feeder's key, once it has been welcomed. */
     @Nullable
     PublicKey key() {
-        return connection.isOpen() ? connection.peer() : null;
+        return phase == Phase.OPEN ? connection.peer() : null;
     }
 
     void dismiss(int reason, Problem why, long now) {
@@ -81,7 +83,7 @@ final class FeederSession {
     }
 
     private void handle(WireRecord record, long now) throws IOException {
-        if (!connection.isOpen()) {
+        if (phase.isOpening()) {
             if (record instanceof WireRecord.Hello hello) {
                 greet(hello, now);
             }
@@ -106,7 +108,7 @@ final class FeederSession {
         } else if (!hasRoom.getAsBoolean()) {
             throw refusal(WireRecord.Goodbye.FULL, ProblemKind.SINK_FULL.with(), now);
         }
-        connection.open();
+        phase = Phase.OPEN;
         connection.send(new WireRecord.Welcome(Wire.VERSION), now);
         connection.send(new WireRecord.RateLimit(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND), now);
         chains.logOf(key()).recovered("feeder " + key() + " connected from " + address + ".");

@@ -26,6 +26,7 @@ class ArchitectureTest {
             "net",
             "batch",
             "source",
+            "discovery",
             "relay",
             "sink",
             "status",

@@ -1,4 +1,4 @@
-package tally.feeder.relay;
+package tally.feeder.discovery;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -72,15 +73,15 @@ final class Hints {
         return null;
     }
 
-    /** The first relay that was chosen to fill a place. It is kept across restarts. */
+    /** The first relay that was chosen to fill a slot. It is kept across restarts. */
     @Nullable
     Hint anchor() {
         return anchor;
     }
 
     void setAnchor(@Nullable Hint hint) {
+        revision += Objects.equals(anchor, hint) ? 0 : 1;
         anchor = hint;
-        revision++;
     }
 
     /** Moves whenever something may have changed. */

@@ -1,4 +1,4 @@
-package tally.feeder.relay;
+package tally.feeder.discovery;
 
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -6,7 +6,7 @@ import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 /** How near an address is. A relay may send a feeder to a near address only if it is that near itself. */
-enum Scope {
+public enum Scope {
     LOOPBACK,
     LINK_LOCAL,
     PRIVATE,
@@ -15,7 +15,7 @@ enum Scope {
     /** 64:ff9b::/32, under which a gateway reaches the IPv4 address in the last four bytes. */
     private static final int NAT64_PREFIX = 0x0064ff9b;
 
-    static Scope of(InetAddress address) {
+    public static Scope of(InetAddress address) {
         byte[] bytes = address.getAddress();
         if (bytes.length == 16 && ByteBuffer.wrap(bytes).getInt() == NAT64_PREFIX) {
             return of(embedded(bytes));
@@ -39,7 +39,7 @@ enum Scope {
     }
 
     /** Whether a relay in this scope may name that address. */
-    boolean mayName(InetAddress address) {
+    public boolean mayName(InetAddress address) {
         Scope named = of(address);
         return !address.isMulticastAddress() && (named == PUBLIC || named == this);
     }

@@ -1,4 +1,4 @@
-package tally.feeder.relay;
+package tally.feeder.discovery;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 

@@ -1,4 +1,4 @@
-package tally.feeder.relay;
+package tally.feeder.discovery;
 
 import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.LONG_AGO;

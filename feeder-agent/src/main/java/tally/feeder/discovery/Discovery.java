@@ -1,0 +1,118 @@
+package tally.feeder.discovery;
+
+import static java.util.Objects.requireNonNull;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.net.InetAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Host;
+import tally.feeder.limit.Backoff;
+import tally.feeder.limit.BoundedMap;
+import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.settings.RelaySettings;
+import tally.feeder.wire.PublicKey;
+import tally.feeder.wire.RelayAddress;
+
+/** Remembers hints and the relays that were given up, and asks the selector whom to feed. */
+public final class Discovery {
+    private static final long MAX_REPLACEMENT_WAIT_MILLIS = 300 * SECOND;
+
+    private final Host host;
+    private final RelaySettings settings;
+    private final Hints hints;
+    private final @Nullable HintsFile hintsFile;
+    private final RateLimitedLog log;
+    /** Spaces out replacements, so that relays which redirect to each other cannot make the feeder spin. */
+    private final Backoff replacing = new Backoff();
+
+    private final Map<PublicKey, Long> avoidedUntil = new BoundedMap<>(Hints.MAX_HINTS);
+    private long pickAt = LONG_AGO;
+    private long dueAt = LONG_AGO;
+
+    /** {@code savedHints} is the content of the hints file, or empty. */
+    public Discovery(Host host, RelaySettings settings, Path hintsPath, String savedHints) {
+        this.host = host;
+        this.settings = settings;
+        hints = new Hints(settings.discover(), settings.keys());
+        hintsFile = settings.discover() ? new HintsFile(host, hints, hintsPath, savedHints) : null;
+        log = new RateLimitedLog(host);
+    }
+
+    /** The named relays, and the anchor of an earlier run. */
+    public List<Choice> firstChoice() {
+        List<Choice> chosen = new ArrayList<>();
+        for (RelayAddress named : settings.named()) {
+            chosen.add(new Choice(named, Choice.Role.NAMED, null));
+        }
+        Hint anchor = hints.anchor();
+        if (anchor != null && settings.slots() > chosen.size() && !RelaySelector.clashes(anchor.relay(), chosen)) {
+            chosen.add(new Choice(anchor.relay(), Choice.Role.ANCHOR, anchor.giver()));
+        }
+        return chosen;
+    }
+
+    public void offer(PublicKey source, InetAddress from, List<RelayAddress> relays) {
+        hints.offer(source, Scope.of(from), relays);
+        dueAt = LONG_AGO;
+    }
+
+    /** Keeps the hints file, and says whether time or new hints may have changed the choice. */
+    public boolean poll(long now) {
+        if (hintsFile != null) {
+            hintsFile.poll(now);
+        }
+        return now >= dueAt;
+    }
+
+    public List<Choice> choose(List<Standing> held, long now) {
+        for (Standing standing : held) {
+            if (RelaySelector.isHopeless(standing, now)) {
+                giveUp(standing, now);
+            } else if (!standing.choice().isNamed() && standing.availability() == Standing.Availability.STEADY) {
+                replacing.reset();
+            }
+        }
+        dueAt = now < pickAt ? Math.min(pickAt, now + MINUTE) : now + MINUTE;
+        List<Choice> chosen = RelaySelector.select(held, settings.slots(), now, kept -> pick(kept, now));
+        for (Choice choice : chosen) {
+            if (choice.role() == Choice.Role.ANCHOR) {
+                hints.setAnchor(new Hint(choice.relay(), requireNonNull(choice.giver())));
+            }
+        }
+        return chosen;
+    }
+
+    private void giveUp(Standing standing, long now) {
+        avoidedUntil.put(standing.choice().relay().key(), Math.max(now + HOUR, standing.retryAt()));
+        pickAt = now + replacing.nextWait(MAX_REPLACEMENT_WAIT_MILLIS, host.random(1)[0]);
+        if (standing.choice().role() == Choice.Role.ANCHOR) {
+            hints.setAnchor(null);
+        }
+    }
+
+    private @Nullable Hint pick(List<Choice> kept, long now) {
+        Hint hint = now < pickAt
+                ? null
+                : hints.pick(
+                        candidate -> !RelaySelector.clashes(candidate.relay(), kept)
+                                && now
+                                        >= avoidedUntil.getOrDefault(
+                                                candidate.relay().key(), LONG_AGO),
+                        host);
+        if (hint != null) {
+            log.info("hinted relay " + hint.relay().endpoint()
+                    + (kept.size() < settings.slots()
+                            ? " fills a free place."
+                            : " stands in for a relay that is away."));
+            dueAt = now;
+        }
+        return hint;
+    }
+}

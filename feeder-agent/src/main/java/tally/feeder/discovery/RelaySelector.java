@@ -1,0 +1,80 @@
+package tally.feeder.discovery;
+
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.HOUR;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.wire.RelayAddress;
+
+/** Decides which relays to feed. It holds no state and does nothing. */
+final class RelaySelector {
+    private static final long ANCHOR_TIMEOUT_MILLIS = 7 * DAY;
+    private static final long SPARE_TIMEOUT_MILLIS = HOUR;
+
+    private RelaySelector() {}
+
+    /**
+     * The relays that stay, in their order, and then at most one new one.
+     *
+     * @param pick is given the relays that stay, and returns a further one or null
+     */
+    static List<Choice> select(List<Standing> held, int slots, long now, Function<List<Choice>, @Nullable Hint> pick) {
+        List<Choice> chosen = new ArrayList<>();
+        int wanted = slots;
+        for (Standing standing : held) {
+            if (isHopeless(standing, now)) {
+                continue;
+            }
+            Choice choice = standing.choice();
+            boolean firstHinted =
+                    !choice.isNamed() && chosen.get(chosen.size() - 1).isNamed();
+            // Not before it has an address, or a hint that leads nowhere would be kept for a week.
+            if (firstHinted && chosen.size() < slots && standing.hasAddress()) {
+                choice = new Choice(choice.relay(), Choice.Role.ANCHOR, choice.giver());
+            }
+            wanted += choice.role() != Choice.Role.SPARE
+                            && standing.availability().isAway()
+                    ? 1
+                    : 0;
+            if (chosen.size() < wanted) {
+                chosen.add(choice);
+            }
+        }
+        Hint hint = chosen.size() < wanted ? pick.apply(chosen) : null;
+        if (hint != null) {
+            chosen.add(new Choice(hint.relay(), Choice.Role.SPARE, hint.giver()));
+        }
+        return chosen;
+    }
+
+    static boolean isHopeless(Standing standing, long now) {
+        Standing.Availability availability = standing.availability();
+        long unreachable = now - standing.workedAt();
+        return switch (standing.choice().role()) {
+            case NAMED -> false;
+            case ANCHOR -> unreachable >= ANCHOR_TIMEOUT_MILLIS;
+            case SPARE ->
+                unreachable >= SPARE_TIMEOUT_MILLIS
+                        || availability == Standing.Availability.FORBIDDEN
+                        || availability == Standing.Availability.SENT_AWAY;
+        };
+    }
+
+    /** Whether it would repeat a key, or put two hinted relays on one host. */
+    static boolean clashes(RelayAddress candidate, List<Choice> chosen) {
+        for (Choice choice : chosen) {
+            RelayAddress held = choice.relay();
+            if (held.key().equals(candidate.key())
+                    || (!choice.isNamed()
+                            && held.endpoint()
+                                    .host()
+                                    .equals(candidate.endpoint().host()))) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,27 @@
+package tally.feeder.discovery;
+
+/**
+ * How a chosen relay has fared.
+ *
+ * @param workedAt when it last worked, or else when it was chosen
+ * @param retryAt when it may next be dialled
+ * @param hasAddress whether its name has led to an address that may be dialled
+ */
+public record Standing(Choice choice, Availability availability, long workedAt, long retryAt, boolean hasAddress) {
+    /** A relay stays away until a session with it has lasted a minute. */
+    public enum Availability {
+        /** Its present session has lasted a minute. */
+        STEADY,
+        UNPROVEN,
+        /** Its name leads only to addresses that a hint may not lead to. */
+        FORBIDDEN,
+        /** For ten minutes. */
+        UNREACHABLE,
+        /** It sent Redirect, or asked for more than ten minutes. */
+        SENT_AWAY;
+
+        public boolean isAway() {
+            return this == UNREACHABLE || this == SENT_AWAY;
+        }
+    }
+}
