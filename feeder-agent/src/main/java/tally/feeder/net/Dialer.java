@@ -1,5 +1,6 @@
 package tally.feeder.net;
 
+import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
@@ -31,19 +32,24 @@ public final class Dialer {
 
     private static final int MAX_ADDRESSES = 16;
 
+    private sealed interface State {}
+
+    private record Idle() implements State {}
+
+    private record Resolving(Pending<List<InetAddress>> lookup, long until) implements State {}
+
+    /** Between addresses, or the caller is trying the link that it was given. */
+    private record Resolved() implements State {}
+
+    private record Connecting(Link link, long until) implements State {}
+
     private final Host host;
     private final Endpoint endpoint;
     private final Link.Purpose purpose;
     private final Predicate<InetAddress> allowed;
     private final Deque<InetAddress> untried = new ArrayDeque<>();
-    private boolean attempting;
-
-    /** The fallback failed too, so a resolver that is merely slow gets its time to say that the endpoint moved. */
-    private boolean beingPatient;
-
-    private long deadline;
-    private @Nullable Pending<List<InetAddress>> lookup;
-    private @Nullable Link connecting;
+    private State state = new Idle();
+    private long lookupTimeout = LOOKUP_TIMEOUT_MILLIS;
     private @Nullable InetAddress current;
     private @Nullable InetAddress lastGood;
     private @Nullable Problem failure;
@@ -60,17 +66,14 @@ public final class Dialer {
      * {@link #deadline()}. Throws, and so ends the attempt, when no address is left.
      */
     public @Nullable Link poll(long now) throws IOException {
-        if (!attempting) {
-            attempting = true;
+        if (state instanceof Idle) {
             failure = null;
-            lookup = host.resolve(endpoint.host());
-            deadline = now + (lastGood == null || beingPatient ? LOOKUP_TIMEOUT_MILLIS : LOOKUP_WITH_FALLBACK_MILLIS);
-            beingPatient = false;
+            state = new Resolving(host.resolve(endpoint.host()), now + lookupTimeout);
         }
-        if (lookup != null && !finishLookup(lookup, now)) {
+        if (state instanceof Resolving resolving && !finishLookup(resolving, now)) {
             return null;
         }
-        while (connecting != null || takeAddress()) {
+        while (state instanceof Connecting || takeAddress()) {
             try {
                 return connect(now);
             } catch (IOException e) {
@@ -86,7 +89,9 @@ public final class Dialer {
     }
 
     public long deadline() {
-        return deadline;
+        return state instanceof Resolving resolving
+                ? resolving.until()
+                : state instanceof Connecting connecting ? connecting.until() : NEVER;
     }
 
     /** The address being tried or last returned. */
@@ -97,7 +102,7 @@ public final class Dialer {
     /** The last link led to the right peer, which ends the attempt. */
     public void succeeded() {
         lastGood = current;
-        beingPatient = false;
+        lookupTimeout = LOOKUP_WITH_FALLBACK_MILLIS;
         cancel();
     }
 
@@ -109,19 +114,19 @@ public final class Dialer {
     public void cancel() {
         closeConnecting();
         untried.clear();
-        lookup = null;
-        attempting = false;
+        state = new Idle();
     }
 
-    private boolean finishLookup(Pending<List<InetAddress>> pending, long now) {
+    private boolean finishLookup(Resolving resolving, long now) {
         try {
-            List<InetAddress> found = pending.result();
+            List<InetAddress> found = resolving.lookup().result();
             if (found != null) {
                 enqueue(found);
-            } else if (now < deadline) {
+            } else if (now < resolving.until()) {
                 return false;
             } else {
-                beingPatient = true;
+                // If the last good address fails too, a slow resolver gets its time to say that the endpoint moved.
+                lookupTimeout = LOOKUP_TIMEOUT_MILLIS;
                 noteFirst(ProblemKind.DNS_TIMEOUT.with());
             }
         } catch (IOException e) {
@@ -131,7 +136,7 @@ public final class Dialer {
         if (lastGood != null && !untried.contains(lastGood)) {
             untried.add(lastGood);
         }
-        lookup = null;
+        state = new Resolved();
         return true;
     }
 
@@ -162,16 +167,17 @@ public final class Dialer {
     }
 
     private @Nullable Link connect(long now) throws IOException {
-        if (connecting == null) {
-            deadline = now + CONNECT_TIMEOUT_MILLIS;
-            connecting = host.connect(new InetSocketAddress(current, endpoint.port()), purpose);
+        Connecting connecting = state instanceof Connecting begun
+                ? begun
+                : new Connecting(
+                        host.connect(new InetSocketAddress(current, endpoint.port()), purpose),
+                        now + CONNECT_TIMEOUT_MILLIS);
+        state = connecting;
+        if (connecting.link().isConnected()) {
+            state = new Resolved();
+            return connecting.link();
         }
-        Link link = connecting;
-        if (link.isConnected()) {
-            connecting = null;
-            return link;
-        }
-        if (now >= deadline) {
+        if (now >= connecting.until()) {
             throw ProblemKind.CONNECT_TIMEOUT
                     .with(Format.duration(CONNECT_TIMEOUT_MILLIS))
                     .exception();
@@ -186,9 +192,9 @@ public final class Dialer {
     }
 
     private void closeConnecting() {
-        if (connecting != null) {
-            connecting.close();
-            connecting = null;
+        if (state instanceof Connecting connecting) {
+            connecting.link().close();
+            state = new Resolved();
         }
     }
 }

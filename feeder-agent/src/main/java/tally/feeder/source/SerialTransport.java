@@ -19,7 +19,7 @@ import tally.feeder.problem.ProblemKind;
 
 /**
  * A serial receiver, and the search for its speed. The first pass over the speeds only listens, so a device that
- * already talks sense is never written to. Later passes send the start commands, and listen longer each time.
+ * already sends valid frames is never written to. Later passes send the start commands, and listen longer each time.
  */
 final class SerialTransport implements Transport {
     private static final List<Speed> USUAL_SPEEDS = List.of(
@@ -37,18 +37,25 @@ final class SerialTransport implements Transport {
     /** Binary, all downlink formats, timestamps, CRC check and error correction on, no Mode A/C. */
     private static final String BEAST_SWITCHES = "CdEfij";
 
+    private enum State {
+        CLOSED,
+        OPENING,
+        SEARCHING,
+        LOCKED,
+        /** Locked, and the device has been asked once for timestamps. */
+        ASKED_FOR_TIME
+    }
+
     private final Host host;
     private final String path;
     private final List<Speed> speeds;
     private @Nullable SerialLink link;
-    private boolean opening;
+    private State state = State.CLOSED;
     private Speed speed;
     private int first;
     private long step;
     private long stepEndsAt;
     private long tunedAt;
-    private boolean locked;
-    private boolean askedForTime;
 
     /** A {@code baud} of 0 is to be found. */
     SerialTransport(Host host, String path, int baud) {
@@ -60,15 +67,13 @@ final class SerialTransport implements Transport {
 
     @Override
     public @Nullable Link open(long now) throws IOException {
-        if (link == null || !opening) {
-            opening = true;
+        if (state == State.CLOSED) {
+            state = State.OPENING;
             link = host.openSerial(path, speed);
         }
-        if (!link.isConnected()) {
+        if (!requireNonNull(link).isConnected()) {
             return null;
         }
-        opening = false;
-        askedForTime = false;
         tunedAt = LONG_AGO;
         searchAgain(now);
         return link;
@@ -80,15 +85,15 @@ final class SerialTransport implements Transport {
     }
 
     @Override
-    public void tend(StreamHealth health, ReceptionFilter filter, long now) throws IOException {
+    public void afterRead(StreamHealth health, ReceptionFilter filter, long now) throws IOException {
         SerialLink port = requireNonNull(link);
         if (health.isValid() && health.validAt() >= tunedAt + SETTLE_MILLIS) {
-            locked = true;
-            if (filter.isUntimed() && !askedForTime) {
-                askedForTime = true;
+            state = state == State.SEARCHING ? State.LOCKED : state;
+            if (filter.isUntimed() && state == State.LOCKED) {
+                state = State.ASKED_FOR_TIME;
                 port.write(startCommands());
             }
-        } else if (locked) {
+        } else if (state != State.SEARCHING) {
             searchAgain(now);
         } else if (health.isValid()) {
             // It talks, at this speed or at the one before. Listen long at each, and write nothing.
@@ -120,7 +125,7 @@ final class SerialTransport implements Transport {
             first = speeds.get(i).baud() == speed.baud() ? i : first;
         }
         step = 0;
-        locked = false;
+        state = State.SEARCHING;
         stepEndsAt = now + Math.max(FIRST_DWELL_MILLIS, 3 * SECOND / speeds.size());
     }
 
@@ -145,7 +150,7 @@ final class SerialTransport implements Transport {
 
     @Override
     public boolean works(StreamHealth health, ReceptionFilter filter, long now) {
-        return locked;
+        return state == State.LOCKED || state == State.ASKED_FOR_TIME;
     }
 
     @Override
@@ -169,5 +174,6 @@ final class SerialTransport implements Transport {
             link.close();
             link = null;
         }
+        state = State.CLOSED;
     }
 }

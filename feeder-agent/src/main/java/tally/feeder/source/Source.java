@@ -1,6 +1,5 @@
 package tally.feeder.source;
 
-import static java.util.Objects.requireNonNull;
 import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.SECOND;
 
@@ -40,6 +39,13 @@ public final class Source {
 
     private static final long MAX_RETRY_MILLIS = 10 * SECOND;
 
+    private sealed interface State {}
+
+    /** Waiting to retry, or being opened. */
+    private record Closed() implements State {}
+
+    private record Open(Link link, StreamDecoder decoder, StreamHealth health) implements State {}
+
     private final SourceSetting setting;
     private final String subject;
     private final String portAdvice;
@@ -48,9 +54,7 @@ public final class Source {
     private final RateLimitedLog log;
     private final RateMeter rate;
     private final ByteBuffer buffer = ByteBuffer.allocate(READ_BYTES);
-    private @Nullable Link link;
-    private StreamDecoder decoder;
-    private StreamHealth health;
+    private State state = new Closed();
     private long visitedAt;
     private long pace;
     private long dueAt;
@@ -72,9 +76,7 @@ public final class Source {
         Timebase timebase =
                 new Timebase(subject, endpoint == null, setting.clock(), consumer, new RateLimitedLog(host));
         filter = new ReceptionFilter(host, consumer, setting.uat() ? null : timebase);
-        decoder = new StreamDecoder(filter, false);
         dueAt = host.now();
-        health = new StreamHealth(dueAt);
         rate = new RateMeter(dueAt);
     }
 
@@ -82,13 +84,13 @@ public final class Source {
     public long poll(long now, boolean drain) {
         rate.sample(filter.receptions(), now);
         try {
-            if (link == null && (now < dueAt || !open(now))) {
+            if (state instanceof Closed && (now < dueAt || !open(now))) {
                 return now < dueAt ? dueAt : transport.deadline();
             }
-            if (drain || now >= dueAt) {
-                read(requireNonNull(link), now);
-                transport.tend(health, filter, now);
-                review(now);
+            if (state instanceof Open open && (drain || now >= dueAt)) {
+                read(open, now);
+                transport.afterRead(open.health(), filter, now);
+                review(open.health(), now);
             }
         } catch (IOException e) {
             fail(Problem.of(e), now);
@@ -98,10 +100,10 @@ public final class Source {
 
     public void close() {
         transport.cancel();
-        if (link != null) {
-            link.close();
-            link = null;
-            decoder.end();
+        if (state instanceof Open open) {
+            open.link().close();
+            open.decoder().end();
+            state = new Closed();
         }
     }
 
@@ -111,17 +113,15 @@ public final class Source {
 
     public SourceReport report(long now) {
         long quiet = now - filter.receivedAt();
-        SourceReport.State state;
+        SourceReport.State shown = problem == null ? SourceReport.State.CONNECTING : SourceReport.State.FAILING;
         if (working) {
-            state = quiet < MINUTE ? SourceReport.State.RECEIVING : SourceReport.State.QUIET;
-        } else {
-            state = problem == null ? SourceReport.State.CONNECTING : SourceReport.State.FAILING;
+            shown = quiet < MINUTE ? SourceReport.State.RECEIVING : SourceReport.State.QUIET;
         }
         StreamFormat format = filter.format();
         return new SourceReport(
                 setting.name(),
                 setting.address(),
-                state,
+                shown,
                 problem,
                 format == null ? null : format.label(),
                 filter.receptions(),
@@ -131,10 +131,9 @@ public final class Source {
     }
 
     private boolean open(long now) throws IOException {
-        link = transport.open(now);
+        Link link = transport.open(now);
         if (link != null) {
-            decoder = new StreamDecoder(filter, setting.endpoint() != null);
-            health = new StreamHealth(now);
+            state = new Open(link, new StreamDecoder(filter, setting.endpoint() != null), new StreamHealth(now));
             filter.opened(now);
             visitedAt = now;
             pace = FIRST_PACE_MILLIS;
@@ -142,20 +141,20 @@ public final class Source {
         return link != null;
     }
 
-    private void read(Link from, long now) throws IOException {
+    private void read(Open open, long now) throws IOException {
         filter.beforeRead(now);
         long total = 0;
         int count = READ_BYTES;
         // Reading on until nothing comes also finds an end of the stream that stands behind the last bytes.
         for (int reads = 0; count > 0 && reads < MAX_READS; reads++) {
-            count = from.read(buffer.clear());
+            count = open.link().read(buffer.clear());
             long validBefore = filter.validCount();
-            decoder.decode(buffer.array(), 0, count);
-            health.read(count, filter.validCount() != validBefore, now);
+            open.decoder().decode(buffer.array(), 0, count);
+            open.health().read(count, filter.validCount() != validBefore, now);
             total += count;
         }
         filter.afterRead();
-        ForeignStream foreign = decoder.foreign();
+        ForeignStream foreign = open.decoder().foreign();
         if (foreign != null) {
             throw ProblemKind.WRONG_FORMAT
                     .with(foreign.description(), portAdvice)
@@ -168,7 +167,7 @@ public final class Source {
         dueAt = count == READ_BYTES ? now : now + pace;
     }
 
-    private void review(long now) {
+    private void review(StreamHealth health, long now) {
         Problem found = health.isNoise(now) ? transport.noise() : filter.objection();
         boolean works = found == null && transport.works(health, filter, now);
         if (found == null && !works && health.isOverdue(now)) {
@@ -194,6 +193,6 @@ public final class Source {
         working = false;
         problem = why;
         log.trouble(subject, why, "Trying again every 1 to 10 s.");
-        dueAt = now + (decoder.foreign() != null ? MAX_RETRY_MILLIS : backoff.nextWait(MAX_RETRY_MILLIS));
+        dueAt = now + (why.kind() == ProblemKind.WRONG_FORMAT ? MAX_RETRY_MILLIS : backoff.nextWait(MAX_RETRY_MILLIS));
     }
 }

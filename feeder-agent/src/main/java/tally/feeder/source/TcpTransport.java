@@ -39,7 +39,7 @@ final class TcpTransport implements Transport {
     }
 
     @Override
-    public void tend(StreamHealth health, ReceptionFilter filter, long now) throws IOException {
+    public void afterRead(StreamHealth health, ReceptionFilter filter, long now) throws IOException {
         if (!filter.isUat() && now - health.validAt() >= SILENCE_TIMEOUT_MILLIS) {
             throw ProblemKind.NO_HEARTBEAT
                     .with(SILENCE_TIMEOUT_MILLIS / SECOND + " s")

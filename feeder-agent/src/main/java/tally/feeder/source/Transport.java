@@ -14,7 +14,7 @@ sealed interface Transport permits TcpTransport, SerialTransport {
     long deadline();
 
     /** Looks after an open link, after each read. Throws to have it reopened. */
-    void tend(StreamHealth health, ReceptionFilter filter, long now) throws IOException;
+    void afterRead(StreamHealth health, ReceptionFilter filter, long now) throws IOException;
 
     /** Whether the link can be called working. */
     boolean works(StreamHealth health, ReceptionFilter filter, long now);
