@@ -75,6 +75,11 @@
           <configuration>
             <!-- Without the launcher, the libraries unpack their native parts: keep that inside target/. -->
             <argLine>-Djava.io.tmpdir="${project.build.directory}" -Duser.home="${project.build.directory}" --enable-native-access=ALL-UNNAMED</argLine>
+            <systemPropertyVariables>
+              <!-- On a thread of its own, a test that spins is stopped too. -->
+              <junit.jupiter.execution.timeout.default>5 m</junit.jupiter.execution.timeout.default>
+              <junit.jupiter.execution.timeout.thread.mode.default>SEPARATE_THREAD</junit.jupiter.execution.timeout.thread.mode.default>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>
@@ -108,6 +113,7 @@
         <groupId>com.diffplug.spotless</groupId><artifactId>spotless-maven-plugin</artifactId><version>3.5.0</version>
         <configuration>
           <java>
+            <includes><include>src/*/java/**/*.java</include></includes>
             <palantirJavaFormat><version>2.89.0</version></palantirJavaFormat>
           </java>
         </configuration>
@@ -120,7 +126,7 @@
         <configuration>
           <configLocation>${maven.multiModuleProjectDirectory}/.mvn/checkstyle.xml</configLocation>
           <sourceDirectories><directory>src/main/java</directory></sourceDirectories>
-          <testSourceDirectories><directory>src/test/java</directory></testSourceDirectories>
+          <testSourceDirectories><directory>src/test/java</directory><directory>src/bench/java</directory></testSourceDirectories>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
           <consoleOutput>true</consoleOutput>
         </configuration>

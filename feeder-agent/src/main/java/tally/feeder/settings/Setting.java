@@ -47,11 +47,12 @@ public enum Setting {
     }
 
     public static List<Setting> ofFeeder() {
-        return List.of(values()).subList(0, LISTEN.ordinal());
+        return List.of(
+                SOURCE, UAT, BAUD, RELAY, RELAYS, DISCOVER, LAT, LON, ALT, ALT_MSL, PRECISION, CLOCK, CEILING, STATE);
     }
 
     public static List<Setting> ofSink() {
-        return List.of(values()).subList(LISTEN.ordinal(), values().length);
+        return List.of(LISTEN, ACCEPT, BEAST_OUT, UAT_OUT, SINK_STATE);
     }
 
     /** The name in a file, and after the dashes of a flag. */

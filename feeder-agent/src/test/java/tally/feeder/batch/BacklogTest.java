@@ -20,11 +20,13 @@ class BacklogTest {
         Random random = new Random(longest);
         Backlog backlog = new Backlog();
         List<byte[]> all = new ArrayList<>();
+        List<Long> times = new ArrayList<>();
         long now = 0;
         for (int i = 0; i < 1500; i++) {
             all.add(new byte[1 + random.nextInt(longest)]);
             random.nextBytes(all.get(i));
             now += random.nextInt(slowestMillis);
+            times.add(now);
             backlog.expire(now);
             backlog.append(ByteBuffer.wrap(all.get(i)), 3, now);
 
@@ -32,7 +34,12 @@ class BacklogTest {
             long bytes = all.subList(oldest, i + 1).stream()
                     .mapToLong(batch -> batch.length)
                     .sum();
-            assertTrue(bytes <= Backlog.CAPACITY_BYTES && now - backlog.sealedAt(oldest) < 30_000);
+            assertTrue(bytes <= 4 << 20 && now - times.get(oldest) < 30_000);
+            boolean hadToGo = oldest == 0
+                    || now - times.get(oldest - 1) >= 30_000
+                    || i + 1 - oldest == 255
+                    || bytes + all.get(oldest - 1).length > (4 << 20) - (16 << 10);
+            assertTrue(hadToGo, "batch " + (oldest - 1) + " was dropped early");
             assertEquals(3L * oldest, backlog.receptionsBefore(oldest));
             for (int sequence : new int[] {oldest, i}) {
                 ByteBuffer copy = ByteBuffer.allocate(backlog.length(sequence));

@@ -10,12 +10,15 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.json.JSONArray;
 import org.json.JSONObject;
@@ -88,10 +91,27 @@ class CommandsTest {
     }
 
     @Test
-    void helpNamesEveryFlag() {
-        for (Command command : Command.values()) {
-            assertEquals(0, run(command.label(), "--help"));
-            command.flags().forEach(flag -> assertPrinted(flag.usage()));
+    void helpNamesEverySettingThatTheManualLists() throws IOException {
+        Map.of("run", "settings.md", "sink", "sink.md").forEach((command, page) -> {
+            assertEquals(0, run(command, "--help"));
+            List<String> names = settingsListedIn(page);
+            assertTrue(names.size() >= 5, page);
+            names.forEach(name -> assertPrinted("  --" + name + " "));
+        });
+    }
+
+    private static List<String> settingsListedIn(String page) {
+        try {
+            String table = Files.readString(Path.of("../docs", page))
+                    .split("\\| Default \\|")[1]
+                    .split("\n\n")[0];
+            return Pattern.compile("(?m)^\\| `([a-z-]+)`")
+                    .matcher(table)
+                    .results()
+                    .map(row -> row.group(1))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
     }
 

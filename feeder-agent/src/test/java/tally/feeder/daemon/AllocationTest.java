@@ -13,12 +13,12 @@ import tally.feeder.host.HurriedHost;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
 import tally.feeder.host.Loopback;
-import tally.feeder.measure.Traffic;
 import tally.feeder.relay.RelayReport;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
 import tally.feeder.settings.SinkSettings;
+import tally.feeder.sim.Traffic;
 import tally.feeder.sink.Sink;
 import tally.feeder.wire.Identity;
 

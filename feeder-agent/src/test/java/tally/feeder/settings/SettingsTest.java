@@ -242,6 +242,7 @@ class SettingsTest {
         String manual = Files.readString(Path.of("../docs/settings.md")) + Files.readString(Path.of("../docs/sink.md"));
 
         for (Setting setting : Setting.values()) {
+            assertTrue(Setting.ofFeeder().contains(setting) || Setting.ofSink().contains(setting), setting.label());
             assertTrue(manual.contains("`" + setting.label() + "`"), setting.label());
         }
     }

@@ -4,6 +4,7 @@ import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -13,13 +14,15 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
-import java.util.function.LongSupplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import tally.feeder.host.EventLoop;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
 import tally.feeder.host.Loopback;
+import tally.feeder.host.Part;
 import tally.feeder.settings.SinkSettings;
+import tally.feeder.sim.Traffic;
 import tally.feeder.sink.Sink;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.VerifiedBatch;
@@ -35,7 +38,7 @@ final class Rig implements AutoCloseable {
     final List<Sink> sinks = new ArrayList<>();
 
     /** Whatever else wants a turn. Each returns its deadline. */
-    final List<LongSupplier> companions = new ArrayList<>();
+    final List<Part> companions = new ArrayList<>();
 
     int perSecond;
 
@@ -82,34 +85,34 @@ final class Rig implements AutoCloseable {
     }
 
     void runFor(long millis) throws IOException {
-        long end = host.now() + millis;
-        runUntil(() -> host.now() >= end, NEVER);
+        new EventLoop(host, this::poll).runFor(millis);
     }
 
     void runUntil(BooleanSupplier condition, long timeoutMillis) throws IOException {
-        long began = host.now();
-        for (long now = began; !condition.getAsBoolean(); now = host.now()) {
-            if (now - began > timeoutMillis) {
-                throw new IOException("gave up waiting. The log:\n" + Files.readString(folder.resolve("log")));
-            }
-            if (now >= stepAt) {
-                stepAt = Math.max(stepAt + STEP_MILLIS, now - SECOND);
-                int count = (int) (perSecond * STEP_MILLIS / SECOND);
-                traffic.write(count, now, bytes.clear());
-                taps.forEach(tap -> tap.send(bytes.duplicate().flip(), count));
-            }
-            long deadline = stepAt;
-            for (Tap tap : taps) {
-                deadline = Math.min(deadline, tap.poll() ? NEVER : now + 2);
-            }
-            for (Sink sink : sinks) {
-                deadline = Math.min(deadline, sink.poll(now));
-            }
-            for (LongSupplier companion : companions) {
-                deadline = Math.min(deadline, companion.getAsLong());
-            }
-            host.await(condition.getAsBoolean() ? now : deadline);
+        if (!new EventLoop(host, this::poll).runUntil(condition, timeoutMillis)) {
+            throw new IOException("gave up waiting. The log:\n" + Files.readString(folder.resolve("log")));
         }
+    }
+
+    private long poll(long now) {
+        if (now >= stepAt) {
+            stepAt = Math.max(stepAt + STEP_MILLIS, now - SECOND);
+            int count = (int) (perSecond * STEP_MILLIS / SECOND);
+            traffic.write(count, now, bytes.clear());
+            taps.forEach(tap -> tap.send(bytes.duplicate().flip(), count));
+        }
+        long deadline = stepAt;
+        for (Tap tap : taps) {
+            try {
+                deadline = Math.min(deadline, tap.poll() ? NEVER : now + 2);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+        for (Part part : Stream.concat(sinks.stream(), companions.stream()).toList()) {
+            deadline = Math.min(deadline, part.poll(now));
+        }
+        return deadline;
     }
 
     /** Stops the traffic, lets the rest arrive, and returns what the worst-served relay lacks. */
@@ -147,6 +150,7 @@ final class Rig implements AutoCloseable {
         sinks.forEach(sink -> sink.close(host.now()));
         children.forEach(Child::terminate);
         children.forEach(Child::exitValue);
+        host.close();
         try (Stream<Path> files = Files.walk(folder)) {
             files.sorted(Comparator.reverseOrder())
                     .forEach(file -> file.toFile().delete());

@@ -19,6 +19,7 @@ import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
+import tally.feeder.sim.Traffic;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 
@@ -53,7 +54,7 @@ public final class Crowd {
                     FeederSettings.read(SettingsFile.read("crowd", text, Setting.ofFeeder()), "crowd", null);
             for (int i = 0; i < feeders; i++) {
                 Feeder feeder = new Feeder(rig.host, settings, new Identity(rig.host.random(32)), "");
-                rig.companions.add(() -> feeder.poll(rig.host.now()));
+                rig.companions.add(feeder);
                 rig.runFor(1);
             }
             rig.runUntil(() -> tap.readers() == feeders, MINUTE);
@@ -73,7 +74,7 @@ public final class Crowd {
         Link link = rig.host.connect(new InetSocketAddress("127.0.0.1", port), Link.Purpose.SOURCE);
         StreamDecoder decoder = new StreamDecoder(served, true);
         ByteBuffer buffer = ByteBuffer.allocate(1 << 20);
-        rig.companions.add(() -> {
+        rig.companions.add(now -> {
             try {
                 if (link.isConnected()) {
                     link.wakeWhen(true, false);

@@ -15,6 +15,7 @@ import org.openjdk.jmh.annotations.State;
 import org.openjdk.jmh.annotations.Warmup;
 import tally.feeder.beast.Reception;
 import tally.feeder.beast.StreamDecoder;
+import tally.feeder.sim.Traffic;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 

@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
 import tally.feeder.host.Listener;
+import tally.feeder.sim.Traffic;
 import tally.feeder.sink.Sink;
 
 /** The things that happen once: starting, answering {@code status}, and draining the backlog. */

@@ -7,6 +7,7 @@ import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.util.Locale;
+import tally.feeder.sim.Traffic;
 
 /**
  * Twenty minutes of the real process at 20,000 receptions a second to eight relays, with 500 forced disconnects. A

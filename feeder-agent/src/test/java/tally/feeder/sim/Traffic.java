@@ -1,4 +1,4 @@
-package tally.feeder.measure;
+package tally.feeder.sim;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static tally.feeder.limit.Millis.MINUTE;
@@ -35,7 +35,7 @@ public final class Traffic {
     }
 
     /** When a reception was made, on the clock that {@link #write} was given. */
-    static long millisOf(Reception heard) {
+    public static long millisOf(Reception heard) {
         return heard.counter() / (heard.isUat() ? 1000 : 12_000) - 1;
     }
 

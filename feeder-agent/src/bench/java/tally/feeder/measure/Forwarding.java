@@ -15,6 +15,7 @@ import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
 import tally.feeder.host.Loopback;
+import tally.feeder.sim.Traffic;
 
 /** The whole feeder process beside socat over TLS and readsb as a forwarder, on one stream in one window. */
 public final class Forwarding {
