@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -21,9 +20,9 @@ import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
 import tally.feeder.host.Loopback;
 import tally.feeder.host.Part;
-import tally.feeder.settings.SinkSettings;
 import tally.feeder.sim.Traffic;
 import tally.feeder.sink.Sink;
+import tally.feeder.sink.Sinks;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.VerifiedBatch;
 
@@ -61,12 +60,7 @@ final class Rig implements AutoCloseable {
     Listener addRelay() throws IOException {
         Identity identity = new Identity(host.random(32));
         Listener listener = Loopback.listen(host);
-        sinks.add(new Sink(
-                host,
-                listener,
-                List.of(identity),
-                new SinkSettings(null, true, Set.of(), null, null, null),
-                this::time));
+        sinks.add(new Sink(host, listener, List.of(identity), Sinks.settings("accept = any"), this::time));
         relayFlags.addAll(List.of("--relay", Loopback.addressOf(listener) + "=" + identity.publicKey()));
         return listener;
     }

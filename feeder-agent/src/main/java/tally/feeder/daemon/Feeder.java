@@ -16,6 +16,7 @@ import tally.feeder.host.Part;
 import tally.feeder.problem.Format;
 import tally.feeder.relay.ReceiverInfoIssuer;
 import tally.feeder.relay.RelayContext;
+import tally.feeder.relay.RelayReport;
 import tally.feeder.relay.Relays;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SourceSetting;
@@ -100,10 +101,19 @@ public final class Feeder implements Part {
         loop.runUntil(relays::isClosed, STOP_TIMEOUT_MILLIS);
         now = host.now();
         relays.close(now);
+        StringBuilder unsent = new StringBuilder();
+        for (RelayReport relay : relays.report(now)) {
+            if (relay.waiting().batches() > 0) {
+                unsent.append(unsent.length() == 0 ? " Not sent: " : ", ")
+                        .append(Format.count(relay.waiting().receptions()))
+                        .append(" receptions to ")
+                        .append(relay.address().endpoint());
+            }
+        }
         host.log(
-                Level.INFO,
-                "stopped after " + Format.duration(now - startedAt) + "; " + Format.bytes(relays.bytesSent())
-                        + " sent.");
+                unsent.length() == 0 ? Level.INFO : Level.WARN,
+                "stopped after " + Format.duration(now - startedAt) + "; " + Format.bytes(relays.bytesSent()) + " sent."
+                        + unsent);
     }
 
     public Report report() {

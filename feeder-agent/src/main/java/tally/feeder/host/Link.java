@@ -21,6 +21,16 @@ public interface Link {
     /** Writes what the link will take. */
     void write(ByteBuffer from) throws IOException;
 
+    /** Of the bytes written to a relay, those that its machine has not acknowledged. Holds after a failure too. */
+    default int unacknowledged() throws IOException {
+        return 0;
+    }
+
+    /** Closes, and makes the kernel forget what it has not delivered. */
+    default void reset() {
+        close();
+    }
+
     /** Chooses what wakes the loop. At first nothing does. */
     void wakeWhen(boolean readable, boolean writable);
 

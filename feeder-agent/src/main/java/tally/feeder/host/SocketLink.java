@@ -12,18 +12,20 @@ import java.nio.channels.Selector;
 import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
 import jdk.net.ExtendedSocketOptions;
+import org.jspecify.annotations.Nullable;
 
 /** A socket on the loop's selector. */
 final class SocketLink implements Link, Runnable {
     /** Reads are paced, and decoders drop a reader that pushes back. */
     private static final int SOURCE_RECEIVE_BUFFER = 256 * 1024;
 
-    /** Linux doubles it. With more, a stalled relay would never trip the send deadline. */
+    /** Linux doubles it, which makes room for two full batches. */
     private static final int RELAY_SEND_BUFFER = 64 * 1024;
 
     private final SocketChannel channel;
     private final SelectionKey key;
     private final String peer;
+    private @Nullable TcpQueue queue;
     private int interest;
     private boolean ready;
 
@@ -89,6 +91,24 @@ final class SocketLink implements Link, Runnable {
     @Override
     public void write(ByteBuffer from) throws IOException {
         channel.write(from);
+    }
+
+    @Override
+    public int unacknowledged() throws IOException {
+        if (queue == null) {
+            queue = new TcpQueue(channel);
+        }
+        return queue.unacknowledged();
+    }
+
+    @Override
+    public void reset() {
+        try {
+            channel.setOption(StandardSocketOptions.SO_LINGER, 0);
+        } catch (IOException e) {
+            // It is closed already.
+        }
+        close();
     }
 
     @Override

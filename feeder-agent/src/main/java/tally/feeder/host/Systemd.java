@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.sun.jna.Native;
 import com.sun.jna.NativeLong;
-import com.sun.jna.Platform;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -14,10 +13,6 @@ final class Systemd {
     private static final short AF_UNIX = 1;
     private static final int SOCK_DGRAM_CLOEXEC = 2 | 0x80000;
     private static final int MSG_DONTWAIT_NOSIGNAL = 0x40 | 0x4000;
-
-    static {
-        Native.register(Systemd.class, Platform.C_LIBRARY_NAME);
-    }
 
     private final byte[] address;
     private final int descriptor;
@@ -29,7 +24,7 @@ final class Systemd {
                 .putShort(AF_UNIX)
                 .put(name)
                 .array();
-        descriptor = socket(AF_UNIX, SOCK_DGRAM_CLOEXEC, 0);
+        descriptor = Libc.socket(AF_UNIX, SOCK_DGRAM_CLOEXEC, 0);
         if (descriptor < 0) {
             throw new IOException("cannot open a socket to systemd: error " + Native.getLastError());
         }
@@ -38,11 +33,7 @@ final class Systemd {
     /** A lost notification is made good by the next, and the watchdog allows for several. */
     void tell(String state) {
         byte[] message = state.getBytes(UTF_8);
-        sendto(descriptor, message, new NativeLong(message.length), MSG_DONTWAIT_NOSIGNAL, address, address.length);
+        Libc.sendto(
+                descriptor, message, new NativeLong(message.length), MSG_DONTWAIT_NOSIGNAL, address, address.length);
     }
-
-    private static native int socket(int domain, int type, int protocol);
-
-    private static native NativeLong sendto(
-            int socket, byte[] message, NativeLong length, int flags, byte[] address, int addressLength);
 }

@@ -33,7 +33,7 @@ public final class Connection {
     private long sentAt;
     private long heardAt;
     private long messagesHeard;
-    private long bytesSent;
+    private long bytesWritten;
 
     /** A peer that sends more than {@code allowance} is not read for a while. */
     public Connection(Link link, Channel channel, TokenBucket allowance, long now) {
@@ -88,7 +88,7 @@ public final class Connection {
         int waiting = outgoing.remaining();
         if (waiting > 0) {
             link.write(outgoing);
-            bytesSent += waiting - outgoing.remaining();
+            bytesWritten += waiting - outgoing.remaining();
         }
         if (!outgoing.hasRemaining()) {
             sendExpiresAt = NEVER;
@@ -132,17 +132,18 @@ public final class Connection {
         return Math.min(deadline, now >= readableAt ? NEVER : readableAt);
     }
 
-    /** Closing outright could reset the connection and discard what the kernel has not sent yet. */
-    public void endOutput() throws IOException {
-        link.endOutput();
-    }
-
     public long heardAt() {
         return heardAt;
     }
 
-    public long bytesSent() {
-        return bytesSent;
+    /** All that was handed to the kernel. */
+    public long bytesWritten() {
+        return bytesWritten;
+    }
+
+    /** Where the last message ends in the stream. */
+    public long bytesQueued() {
+        return bytesWritten + channel.outgoing().remaining();
     }
 
     public void close() {

@@ -22,13 +22,13 @@ import tally.feeder.problem.ProblemException;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Endpoint;
 
-/** Finds a way to an endpoint: looks its name up at every attempt, and tries each of its addresses in turn. */
+/**
+ * Finds a way to an endpoint: looks its name up at every attempt, and tries each of its addresses in turn. The address
+ * that last worked is tried at once, while the lookup runs.
+ */
 public final class Dialer {
     private static final long CONNECT_TIMEOUT_MILLIS = 10 * SECOND;
     private static final long LOOKUP_TIMEOUT_MILLIS = 30 * SECOND;
-
-    /** With an address that worked before, a slow resolver is not worth the backlog's seconds. */
-    private static final long LOOKUP_WITH_FALLBACK_MILLIS = 2 * SECOND;
 
     private static final int MAX_ADDRESSES = 16;
 
@@ -36,7 +36,7 @@ public final class Dialer {
 
     private record Idle() implements State {}
 
-    private record Resolving(Pending<List<InetAddress>> lookup, long until) implements State {}
+    private record Resolving(long until) implements State {}
 
     /** Between addresses, or the caller is trying the link that it was given. */
     private record Resolved() implements State {}
@@ -48,8 +48,11 @@ public final class Dialer {
     private final Link.Purpose purpose;
     private final Predicate<InetAddress> allowed;
     private final Deque<InetAddress> untried = new ArrayDeque<>();
+    private final List<InetAddress> tried = new ArrayList<>();
     private State state = new Idle();
-    private long lookupTimeout = LOOKUP_TIMEOUT_MILLIS;
+    /** It may outlive its attempt, and then serves the next. */
+    private @Nullable Pending<List<InetAddress>> lookup;
+
     private @Nullable InetAddress current;
     private @Nullable InetAddress lastGood;
     private @Nullable Problem failure;
@@ -67,21 +70,21 @@ public final class Dialer {
      */
     public @Nullable Link poll(long now) throws IOException {
         if (state instanceof Idle) {
-            failure = null;
-            state = new Resolving(host.resolve(endpoint.host()), now + lookupTimeout);
+            begin(now);
         }
-        if (state instanceof Resolving resolving && !finishLookup(resolving, now)) {
-            return null;
+        takeAnswer();
+        if (state instanceof Resolving resolving) {
+            if (now < resolving.until()) {
+                return null;
+            }
+            noteFirst(ProblemKind.DNS_TIMEOUT.with());
         }
         while (state instanceof Connecting || takeAddress()) {
             try {
                 return connect(now);
             } catch (IOException e) {
                 closeConnecting();
-                noteFirst(
-                        e instanceof ConnectException
-                                ? ProblemKind.CONNECTION_REFUSED.with(endpoint.port())
-                                : Problem.of(e));
+                noteFirst(explain(e));
             }
         }
         cancel();
@@ -102,7 +105,7 @@ public final class Dialer {
     /** The last link led to the right peer, which ends the attempt. */
     public void succeeded() {
         lastGood = current;
-        lookupTimeout = LOOKUP_WITH_FALLBACK_MILLIS;
+        lookup = null;
         cancel();
     }
 
@@ -117,27 +120,32 @@ public final class Dialer {
         state = new Idle();
     }
 
-    private boolean finishLookup(Resolving resolving, long now) {
-        try {
-            List<InetAddress> found = resolving.lookup().result();
-            if (found != null) {
-                enqueue(found);
-            } else if (now < resolving.until()) {
-                return false;
-            } else {
-                // If the last good address fails too, a slow resolver gets its time to say that the endpoint moved.
-                lookupTimeout = LOOKUP_TIMEOUT_MILLIS;
-                noteFirst(ProblemKind.DNS_TIMEOUT.with());
-            }
-        } catch (IOException e) {
-            noteFirst(ProblemKind.NAME_NOT_FOUND.with());
-        }
-        // Last in line if DNS no longer names it, for DNS can be wrong as well as down.
+    private void begin(long now) {
+        tried.clear();
+        current = null;
+        takeAnswer();
+        failure = null;
+        lookup = host.resolve(endpoint.host());
         if (lastGood != null && !untried.contains(lastGood)) {
             untried.add(lastGood);
         }
-        state = new Resolved();
-        return true;
+        state = untried.isEmpty() ? new Resolving(now + LOOKUP_TIMEOUT_MILLIS) : new Resolved();
+    }
+
+    private void takeAnswer() {
+        try {
+            List<InetAddress> found = lookup == null ? null : lookup.result();
+            if (found == null) {
+                return;
+            }
+            enqueue(found);
+        } catch (IOException e) {
+            if (state instanceof Resolving) {
+                noteFirst(ProblemKind.NAME_NOT_FOUND.with());
+            }
+        }
+        lookup = null;
+        state = state instanceof Resolving ? new Resolved() : state;
     }
 
     /** The address that worked first, then IPv4 and IPv6 by turns, so that one dead family costs one timeout. */
@@ -145,14 +153,30 @@ public final class Dialer {
         List<InetAddress> left = new ArrayList<>(found);
         if (left.remove(lastGood)) {
             left.add(0, lastGood);
+        } else if (state instanceof Connecting && tried.remove(lastGood)) {
+            // The endpoint seems to have moved, so its old address is not waited for now.
+            closeConnecting();
         }
-        while (!left.isEmpty() && untried.size() < MAX_ADDRESSES) {
+        left.removeAll(tried);
+        untried.clear();
+        while (!left.isEmpty() && untried.size() + tried.size() < MAX_ADDRESSES) {
             int next = 0;
             while (next < left.size() && isSameFamily(left.get(next), untried.peekLast())) {
                 next++;
             }
             untried.add(left.remove(next % left.size()));
         }
+        // Last in line if DNS no longer names it, for DNS can be wrong as well as down.
+        if (lastGood != null && !tried.contains(lastGood) && !untried.contains(lastGood)) {
+            untried.add(lastGood);
+        }
+    }
+
+    private Problem explain(IOException e) {
+        if (e instanceof ConnectException) {
+            return ProblemKind.CONNECTION_REFUSED.with(endpoint.port());
+        }
+        return e instanceof ProblemException known ? known.problem() : ProblemKind.NO_ROUTE.with(Problem.of(e));
     }
 
     private static boolean isSameFamily(InetAddress one, @Nullable InetAddress other) {
@@ -163,7 +187,7 @@ public final class Dialer {
         do {
             current = untried.poll();
         } while (current != null && !allowed.test(current));
-        return current != null;
+        return current != null && tried.add(current);
     }
 
     private @Nullable Link connect(long now) throws IOException {

@@ -12,6 +12,7 @@ public enum ProblemKind {
     DNS_TIMEOUT("name not found: the DNS server does not answer", ""),
     CONNECTION_REFUSED("connection refused: nothing listens on port <port> there", ""),
     CONNECT_TIMEOUT("no answer in <time>", "check the network, the address and any firewall"),
+    NO_ROUTE("cannot connect: <cause>", "check this machine's network"),
     CLOSED("it closed the connection", ""),
     SYSTEM_ERROR("<the system's own words>", ""),
 
@@ -48,11 +49,17 @@ public enum ProblemKind {
     SEND_TIMEOUT("it did not accept a message in <time>", ""),
     SILENT("it was silent for <seconds> s", ""),
     BAD_MESSAGE("it sent <what>", ""),
-    TOO_SLOW("it takes batches more slowly than they are made, by its rate limit or a slow line", ""),
+    NOT_ACKNOWLEDGED(
+            "it acknowledged nothing for <time>",
+            "the line or the relay is down or stalled. If the line is only slow, send less: set budget, or lower ceiling"),
+    TOO_SLOW(
+            "it takes batches more slowly than they are made, by its rate limit or a slow line",
+            "send less: set budget, or lower ceiling"),
+    CATCHING_UP("it is being sent the backlog", ""),
     NO_VERSION_1(
             "this relay no longer takes wire version 1, the only version that this feeder speaks",
             "name a relay that does, or run your own with tally-feeder sink"),
-    RELAY_FULL("it is full", ""),
+    RELAY_FULL("it is full, or this feeder sent too fast", ""),
     RELAY_LEAVING("it is shutting down", ""),
     KEY_REFUSED("it refuses this feeder", "ask its operator to admit the key <key>"),
     PROTOCOL_GOODBYE("it says that this feeder broke the protocol", ""),

@@ -1,36 +1,47 @@
 package tally.feeder.relay;
 
-import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import tally.feeder.batch.Backlog;
 
-/** One relay's place in the backlog, across sessions. Each batch is counted once: as sent, or as missed. */
+/**
+ * One relay's way through the backlog, across sessions. Each batch is counted in exactly one way: sent once the relay's
+ * machine has acknowledged its last byte, missed once it is neither in the backlog nor on its way, and else waiting.
+ */
 final class Cursor {
-    /** What was written this shortly before a session ended may not have arrived. */
-    private static final long DOUBT_MILLIS = 5 * SECOND;
+    /** What was acknowledged this shortly before a session failed may not have been read. */
+    private static final long UNREAD_MILLIS = 5 * SECOND;
+    /** More than the backlog holds. */
+    private static final int SLOTS = 256;
 
-    private static final long MARK_MILLIS = 100;
-    private static final int MARKS = (int) (DOUBT_MILLIS / MARK_MILLIS) + 2;
+    /** A batch that was written and is not acknowledged yet. It may have left the backlog meanwhile. */
+    private static final class InFlight {
+        long sequence;
+        long endsAtByte;
+        int length;
+        long sealedAt;
+        long writtenAt;
+        long receptionsBefore;
+        long receptionsAfter;
+    }
 
     private final Backlog backlog;
-
-    // When recent batches were written. One mark stands for all in its tenth of a second.
-    private final long[] markedAt = new long[MARKS];
-    private final long[] markedSequence = new long[MARKS];
-    private int mark;
+    private final Deque<InFlight> inFlight = new ArrayDeque<>();
+    private final Deque<InFlight> spare = new ArrayDeque<>();
+    /** By sequence. */
+    private final long[] acknowledgedAt = new long[SLOTS];
 
     private long next;
-    private boolean writing;
-    private long receptionsOnceWritten;
-
-    // The first batch that has been neither sent nor missed, and the receptions before it.
+    private int bytesInFlight;
+    // The first batch that is neither sent nor missed, and the receptions before it.
     private long settled;
     private long settledReceptions;
-
     private long sentBatches;
+    private long sentReceptions;
     private long missedBatches;
     private long missedReceptions;
 
@@ -39,24 +50,13 @@ final class Cursor {
         next = backlog.oldest();
         settled = next;
         settledReceptions = backlog.receptionsBefore(next);
-        Arrays.fill(markedAt, LONG_AGO);
     }
 
-    /** Skips what has left the backlog, and says whether any of it was never sent. */
-    boolean skipExpired() {
-        long oldest = backlog.oldest();
-        if (writing || next >= oldest) {
-            return false;
+    void skipExpired() {
+        next = Math.max(next, backlog.oldest());
+        if (inFlight.isEmpty()) {
+            missUpTo(backlog.oldest(), backlog.receptionsBefore(backlog.oldest()));
         }
-        next = oldest;
-        if (settled >= oldest) {
-            return false;
-        }
-        missedBatches += oldest - settled;
-        missedReceptions += backlog.receptionsBefore(oldest) - settledReceptions;
-        settled = oldest;
-        settledReceptions = backlog.receptionsBefore(oldest);
-        return true;
     }
 
     boolean hasNext() {
@@ -67,59 +67,105 @@ final class Cursor {
         return backlog.length(next);
     }
 
-    /** Copies the next batch out. It stays the next one until {@link #written}. */
-    void take(ByteBuffer into) {
+    long nextSealedAt() {
+        return backlog.sealedAt(next);
+    }
+
+    void copyNext(ByteBuffer into) {
         backlog.copy(next, into);
-        writing = true;
-        receptionsOnceWritten = backlog.receptionsBefore(next + 1);
     }
 
-    /** All that was taken has been written. */
-    void written(long now) {
-        if (!writing) {
-            return;
-        }
-        writing = false;
-        if (now - markedAt[mark] >= MARK_MILLIS) {
-            mark = (mark + 1) % MARKS;
-            markedAt[mark] = now;
-            markedSequence[mark] = next;
-        }
-        if (next++ == settled) {
-            settled = next;
-            settledReceptions = receptionsOnceWritten;
-            sentBatches++;
-        }
+    /** The next batch has been queued, and ends at this byte of the connection's stream. */
+    void advance(long endsAtByte, long now) {
+        InFlight batch = spare.isEmpty() ? new InFlight() : spare.pop();
+        batch.sequence = next;
+        batch.endsAtByte = endsAtByte;
+        batch.length = nextLength();
+        batch.sealedAt = nextSealedAt();
+        batch.writtenAt = now;
+        batch.receptionsBefore = backlog.receptionsBefore(next);
+        batch.receptionsAfter = backlog.receptionsBefore(++next);
+        bytesInFlight += batch.length;
+        inFlight.add(batch);
     }
 
-    /** The session has ended: go back to what it may have swallowed. */
-    void rewind(long now) {
-        writing = false;
-        for (int i = 0; i < MARKS; i++) {
-            if (now - markedAt[i] < DOUBT_MILLIS + MARK_MILLIS) {
-                next = Math.min(next, markedSequence[i]);
+    void acknowledge(long bytes, long now) {
+        while (!inFlight.isEmpty() && inFlight.element().endsAtByte <= bytes) {
+            InFlight batch = inFlight.remove();
+            spare.push(batch);
+            bytesInFlight -= batch.length;
+            acknowledgedAt[slot(batch.sequence)] = now;
+            if (batch.sequence >= settled) {
+                missUpTo(batch.sequence, batch.receptionsBefore);
+                sentBatches++;
+                sentReceptions += batch.receptionsAfter - batch.receptionsBefore;
+                settled++;
+                settledReceptions = batch.receptionsAfter;
             }
         }
-        Arrays.fill(markedAt, LONG_AGO);
     }
 
-    /** How long the next batch has waited. */
-    long lag(long now) {
-        if (next < backlog.oldest()) {
-            return Backlog.MAX_AGE_MILLIS;
+    /** The session has ended: go back to the first batch that the relay may lack. */
+    void rewind(long now) {
+        inFlight.clear();
+        bytesInFlight = 0;
+        long first = Math.min(next, settled);
+        for (long sequence = settled - 1; sequence >= backlog.oldest(); sequence--) {
+            first = now - acknowledgedAt[slot(sequence)] <= UNREAD_MILLIS ? Math.min(first, sequence) : first;
         }
-        return hasNext() ? now - backlog.sealedAt(next) : 0;
+        next = first;
+        skipExpired();
     }
 
-    long sentBatches() {
-        return sentBatches;
+    int bytesInFlight() {
+        return bytesInFlight;
+    }
+
+    /** Of the oldest batch that is on its way, or NEVER. */
+    long inFlightWrittenAt() {
+        return inFlight.isEmpty() ? NEVER : inFlight.element().writtenAt;
+    }
+
+    /** Of the oldest batch that is on its way, or NEVER. */
+    long inFlightSealedAt() {
+        return inFlight.isEmpty() ? NEVER : inFlight.element().sealedAt;
+    }
+
+    /** How long ago the oldest waiting batch was sealed. */
+    long lag(long now) {
+        if (settled < backlog.oldest()) {
+            return now - Math.min(now, inFlightSealedAt());
+        }
+        return settled < backlog.next() ? now - backlog.sealedAt(settled) : 0;
     }
 
     long missedBatches() {
         return missedBatches;
     }
 
-    long missedReceptions() {
-        return missedReceptions;
+    RelayReport.Count sent() {
+        return new RelayReport.Count(sentBatches, sentReceptions);
+    }
+
+    RelayReport.Count missed() {
+        return new RelayReport.Count(missedBatches, missedReceptions);
+    }
+
+    RelayReport.Count waiting() {
+        return new RelayReport.Count(
+                backlog.next() - settled, backlog.receptionsBefore(backlog.next()) - settledReceptions);
+    }
+
+    private void missUpTo(long sequence, long receptionsBefore) {
+        if (sequence > settled) {
+            missedBatches += sequence - settled;
+            missedReceptions += receptionsBefore - settledReceptions;
+            settled = sequence;
+            settledReceptions = receptionsBefore;
+        }
+    }
+
+    private static int slot(long sequence) {
+        return (int) (sequence % SLOTS);
     }
 }

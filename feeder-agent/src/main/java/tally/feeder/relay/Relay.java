@@ -8,7 +8,6 @@ import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -18,7 +17,6 @@ import tally.feeder.discovery.Standing;
 import tally.feeder.discovery.Standing.Availability;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
-import tally.feeder.limit.Backoff;
 import tally.feeder.net.Dialer;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
@@ -30,12 +28,12 @@ import tally.feeder.wire.Wire;
 
 /** One relay for as long as it is chosen: its sessions, and the waits between them. */
 final class Relay {
-    /** A session that lasts this long resets the backoff, and the relay no longer needs a stand-in. */
+    /** A session that has been open and acknowledging for this long has worked. */
+    private static final long WORKED_MILLIS = 10 * SECOND;
+    /** After this long the relay no longer needs a stand-in. */
     private static final long STEADY_MILLIS = MINUTE;
 
     private static final long AWAY_MILLIS = 10 * MINUTE;
-    private static final long MAX_WAIT_MILLIS = 300 * SECOND;
-    private static final long BEHIND_MILLIS = 5 * SECOND;
     private static final long SILENT_MILLIS = 2 * Wire.HEARTBEAT_MILLIS + 5 * SECOND;
 
     private sealed interface State {}
@@ -54,17 +52,15 @@ final class Relay {
     private final RelayContext context;
     private final RateLimitedLog log;
     private final Connector connector;
-    private final Backoff backoff = new Backoff();
+    private final Retries retries = new Retries();
     private final Cursor cursor;
-    private final Consumer<ByteBuffer> nextBatch;
+    private final DeliveryHealth health;
 
     private Choice choice;
     private State state = new Connecting();
     private Availability availability = Availability.UNPROVEN;
     private @Nullable Standing reported;
     private long workedAt;
-    private long missedAt = LONG_AGO;
-    private long missedSaid;
     private @Nullable Problem lastError;
 
     Relay(RelayContext context, Choice choice, RateLimitedLog log, Predicate<InetAddress> allowed) {
@@ -75,11 +71,11 @@ final class Relay {
         PublicKey key = choice.relay().key();
         Consumer<List<RelayAddress>> offer =
                 hints -> context.discovery().offer(key, requireNonNull(inetAddress()), hints);
+        cursor = new Cursor(context.backlog());
+        health = new DeliveryHealth(subject(), log, cursor);
         connector = new Connector(
                 new Dialer(host, choice.relay().endpoint(), Link.Purpose.RELAY, allowed),
-                link -> new Session(host, context.identity(), key, link, context.ceiling(), offer));
-        cursor = new Cursor(context.backlog());
-        nextBatch = cursor::take;
+                link -> new Session(host, context.identity(), key, link, context.ceiling(), cursor, offer));
         workedAt = host.now();
     }
 
@@ -157,12 +153,13 @@ final class Relay {
                 choice.relay(),
                 choice.isNamed(),
                 reportedState(now),
+                state instanceof Open ? health.problem() : lastError,
                 lastError,
                 state instanceof Waiting waiting ? Long.valueOf(waiting.until() - now) : null,
                 bytesSent(),
-                cursor.sentBatches(),
-                cursor.missedBatches(),
-                cursor.missedReceptions());
+                cursor.sent(),
+                cursor.missed(),
+                cursor.waiting());
     }
 
     private RelayReport.State reportedState(long now) {
@@ -171,8 +168,7 @@ final class Relay {
         } else if (now - open.session().heardAt() > SILENT_MILLIS) {
             return RelayReport.State.SILENT;
         }
-        boolean behind = cursor.lag(now) > BEHIND_MILLIS || now - missedAt < MINUTE;
-        return behind ? RelayReport.State.BEHIND : RelayReport.State.FEEDING;
+        return health.problem() != null ? RelayReport.State.BEHIND : RelayReport.State.FEEDING;
     }
 
     private long converse(long now) throws IOException {
@@ -181,45 +177,34 @@ final class Relay {
             return connector.deadline();
         }
         if (state instanceof Connecting) {
-            opened(session, now);
+            state = new Open(session, now);
+            health.opened(now);
         }
-        long deadline = session.publish(context.issuer().current(), cursor, nextBatch, now);
+        long deadline = session.publish(context.issuer().current(), now);
         if (state instanceof Open open) {
             review(open, now);
-        } else if (!cursor.hasNext()) {
-            session.end(now);
+        } else {
+            deadline = Math.min(deadline, session.end(now));
         }
         return Math.min(deadline, session.settle(now));
     }
 
-    private void opened(Session session, long now) {
-        state = new Open(session, now);
-        long missed = cursor.missedReceptions() - missedSaid;
-        missedSaid = cursor.missedReceptions();
-        log.recovered(subject() + ": connected"
-                + (missed == 0 ? "." : "; it missed " + Format.count(missed) + " receptions meanwhile."));
-    }
-
     private void review(Open open, long now) {
-        if (now - open.since() >= STEADY_MILLIS) {
+        long lasted = open.session().acknowledgedAt() - open.since();
+        if (lasted >= WORKED_MILLIS) {
             workedAt = now;
+            retries.sessionWorks(now);
+        }
+        if (lasted >= STEADY_MILLIS) {
             availability = Availability.STEADY;
-            backoff.reset();
         }
-        if (cursor.missedReceptions() != missedSaid) {
-            if (now - missedAt > MINUTE) {
-                log.trouble(subject(), ProblemKind.TOO_SLOW.with(), "It misses those that wait too long.");
-            }
-            missedAt = now;
-            missedSaid = cursor.missedReceptions();
-        }
+        health.review(open.session(), now);
     }
 
     private long waitAfter(IOException failure, long now) {
         Problem problem = Problem.of(failure);
         long asked = failure instanceof Dismissal dismissal ? dismissal.waitMillis() : 0;
-        long wait =
-                Math.max(asked, backoff.nextWait(MAX_WAIT_MILLIS, context.host().random(1)[0]));
+        long wait = Math.max(asked, retries.nextWait(problem, context.host().random(1)[0], now));
         if (problem.kind() == ProblemKind.REDIRECTED || asked > AWAY_MILLIS) {
             availability = Availability.SENT_AWAY;
         } else if (!availability.isAway()) {

@@ -4,6 +4,7 @@ import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.batch.Backlog;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Part;
@@ -25,7 +26,7 @@ public final class RelayProbe implements Part {
     public RelayProbe(Host host, Identity identity, RelayAddress relay) {
         connector = new Connector(
                 new Dialer(host, relay.endpoint(), Link.Purpose.RELAY, address -> true),
-                link -> new Session(host, identity, relay.key(), link, 0, hints -> {}));
+                link -> new Session(host, identity, relay.key(), link, 0, new Cursor(new Backlog()), hints -> {}));
     }
 
     public boolean isDone() {

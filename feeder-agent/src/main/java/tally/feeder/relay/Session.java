@@ -1,17 +1,20 @@
 package tally.feeder.relay;
 
 import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.batch.Backlog;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.net.Connection;
 import tally.feeder.net.Phase;
+import tally.feeder.problem.Format;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Identity;
@@ -26,15 +29,23 @@ final class Session {
     private static final long READ_PER_SECOND = 16 * 1024;
 
     private static final long READ_BURST = 256 * 1024;
-
     /** Bounds one turn while a backlog drains. */
     private static final int MAX_BATCHES_PER_TURN = 8;
+    /** A batch that is this old and still on its way is taken back, because relays would show it as live. */
+    private static final long MAX_IN_FLIGHT_AGE_MILLIS = Backlog.MAX_AGE_MILLIS + 10 * SECOND;
+    /** An acknowledgement wakes nobody, so one that is needed is looked for: soon at first, and then less often. */
+    private static final long MIN_CHECK_MILLIS = 10;
 
+    private static final long MAX_CHECK_MILLIS = 500;
+
+    private final Link link;
     private final Connection connection;
     private final PublicKey ours;
     private final Consumer<List<RelayAddress>> hints;
-    private final long ownPerSecond;
-    private final TokenBucket pace;
+    private final Acknowledgements acknowledged;
+    private final Pacer pacer;
+    private final Cursor cursor;
+    private final Consumer<ByteBuffer> nextBatch;
     private Phase phase = Phase.HANDSHAKE;
     private WireRecord.@Nullable Info sentInfo;
 
@@ -44,15 +55,18 @@ final class Session {
             PublicKey relay,
             Link link,
             long ceiling,
+            Cursor cursor,
             Consumer<List<RelayAddress>> hints) {
+        this.link = link;
+        this.cursor = cursor;
+        this.hints = hints;
         long now = host.now();
         Channel channel = Channel.initiate(identity, relay, host.random(Wire.KEY_BYTES));
-        this.connection = new Connection(link, channel, new TokenBucket(READ_PER_SECOND, READ_BURST, now), now);
-        this.ours = identity.publicKey();
-        this.hints = hints;
-        // A second has its full batches, its last one, and perhaps one cut short by an epoch.
-        ownPerSecond = ceiling + Wire.BATCH_OVERHEAD * (ceiling / (Wire.MAX_BATCH_BYTES / 2) + 2);
-        pace = new TokenBucket(ownPerSecond, Wire.MAX_PLAINTEXT_BYTES, now);
+        connection = new Connection(link, channel, new TokenBucket(READ_PER_SECOND, READ_BURST, now), now);
+        ours = identity.publicKey();
+        acknowledged = new Acknowledgements(link, now);
+        pacer = new Pacer(ceiling, now);
+        nextBatch = cursor::copyNext;
     }
 
     Phase phase() {
@@ -64,27 +78,18 @@ final class Session {
     }
 
     long bytesSent() {
-        return connection.bytesSent();
+        return acknowledged.bytes();
     }
 
-    long settle(long now) throws IOException {
-        return connection.settle(phase, now);
+    /** When something was last acknowledged, or nothing was outstanding. */
+    long acknowledgedAt() {
+        return acknowledged.progressAt();
     }
 
-    /** Tells the relay that nothing follows, once all is written. */
-    void end(long now) throws IOException {
-        if (phase == Phase.OPEN && connection.flush(now)) {
-            phase = Phase.CLOSING;
-            connection.endOutput();
-        }
-    }
-
-    void close() {
-        connection.close();
-    }
-
-    /** Takes in what the relay has sent. */
+    /** Takes in what the relay has acknowledged and sent. Every turn begins with it. */
     void listen(long now) throws IOException {
+        acknowledged.update(connection.bytesWritten(), now);
+        cursor.acknowledge(acknowledged.bytes(), now);
         connection.read(now);
         try {
             for (WireRecord record = connection.next(now); record != null; record = connection.next(now)) {
@@ -96,33 +101,77 @@ final class Session {
         }
     }
 
-    private void greet(long now) {
-        if (phase == Phase.HANDSHAKE && connection.isHandshaken()) {
-            phase = Phase.GREETING;
-            connection.send(new WireRecord.Hello(Wire.VERSION, Wire.VERSION, WireRecord.Hello.FEEDER), now);
-        }
-    }
-
     /**
-     * Sends the receiver info and then batches, as far as the link and the limit allow. Returns when to come back, or
+     * Sends the receiver info and then batches, as far as the link and the limits allow. Returns when to come back, or
      * NEVER if only a new batch or room on the link would help.
      */
-    long publish(WireRecord.Info info, Cursor cursor, Consumer<ByteBuffer> nextBatch, long now) throws IOException {
+    long publish(WireRecord.Info info, long now) throws IOException {
         for (int sent = 0; phase == Phase.OPEN && connection.flush(now); sent++) {
-            cursor.written(now);
-            cursor.skipExpired();
             if (!info.equals(sentInfo)) {
                 sentInfo = info;
                 connection.send(info, now);
             } else if (!cursor.hasNext()) {
                 return NEVER;
-            } else if (sent < MAX_BATCHES_PER_TURN && pace.tryTake(cursor.nextLength(), now)) {
+            } else if (pacer.isBlocked(cursor, acknowledged.bytes(), now)) {
+                return nextCheck(now);
+            } else if (sent < MAX_BATCHES_PER_TURN && pacer.tryTake(cursor.nextLength(), now)) {
                 connection.sendBatch(cursor.nextLength(), nextBatch, now);
+                cursor.advance(connection.bytesQueued(), now);
             } else {
-                return pace.availableAt(cursor.nextLength());
+                return pacer.availableAt(cursor.nextLength());
             }
         }
         return NEVER;
+    }
+
+    /** Tells the relay that nothing follows, once it has acknowledged everything. Returns when to come back. */
+    long end(long now) throws IOException {
+        if (cursor.hasNext() || phase != Phase.OPEN) {
+            return NEVER;
+        } else if (isOutstanding()) {
+            return now + MIN_CHECK_MILLIS;
+        }
+        phase = Phase.CLOSING;
+        link.endOutput();
+        return NEVER;
+    }
+
+    /** Enforces the deadlines, and returns the next. Every turn ends with it. */
+    long settle(long now) throws IOException {
+        long deadline = connection.settle(phase, now);
+        long stallsAt = isOutstanding() ? acknowledged.progressAt() + Acknowledgements.STALL_TIMEOUT_MILLIS : NEVER;
+        if (now >= stallsAt) {
+            throw ProblemKind.NOT_ACKNOWLEDGED
+                    .with(Format.duration(Acknowledgements.STALL_TIMEOUT_MILLIS))
+                    .exception();
+        } else if (now - MAX_IN_FLIGHT_AGE_MILLIS >= cursor.inFlightSealedAt()
+                || now - Wire.SEND_TIMEOUT_MILLIS >= cursor.inFlightWrittenAt()) {
+            throw ProblemKind.TOO_SLOW.with().exception();
+        }
+        return Math.min(deadline, stallsAt);
+    }
+
+    /** What is not acknowledged by now must not arrive later, when it is stale and has been counted as missed. */
+    void close() {
+        if (isOutstanding()) {
+            link.reset();
+        }
+        connection.close();
+    }
+
+    private boolean isOutstanding() {
+        return acknowledged.bytes() < connection.bytesQueued();
+    }
+
+    private long nextCheck(long now) {
+        return now + Math.max(MIN_CHECK_MILLIS, Math.min(MAX_CHECK_MILLIS, (now - cursor.inFlightWrittenAt()) / 4));
+    }
+
+    private void greet(long now) {
+        if (phase == Phase.HANDSHAKE && connection.isHandshaken()) {
+            phase = Phase.GREETING;
+            connection.send(new WireRecord.Hello(Wire.VERSION, Wire.VERSION, WireRecord.Hello.FEEDER), now);
+        }
     }
 
     private void handle(WireRecord record, long now) throws IOException {
@@ -132,8 +181,7 @@ final class Session {
             }
             phase = Phase.OPEN;
         } else if (record instanceof WireRecord.RateLimit limit) {
-            long perSecond = Math.max(1, Math.min(ownPerSecond, limit.bytesPerSecond()));
-            pace.change(perSecond, Math.max(Wire.MAX_PLAINTEXT_BYTES, Math.min(2 * ownPerSecond, limit.burst())), now);
+            pacer.limit(limit, now);
         } else if (record instanceof WireRecord.RelayList list) {
             hints.accept(list.relays());
         } else if (record instanceof WireRecord.Redirect redirect) {

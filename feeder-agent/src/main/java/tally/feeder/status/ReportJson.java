@@ -82,13 +82,19 @@ public final class ReportJson {
         json.key("key").value(relay.address().key().toString());
         json.key("named").value(relay.named());
         json.key("state").value(Format.key(relay.state()));
+        json.key("problem").value(Objects.toString(relay.problem(), null));
         json.key("last_error").value(Objects.toString(relay.lastError(), null));
         json.key("next_try_s").value(seconds(relay.nextTryMillis()));
         json.key("sent_bytes").value(relay.sentBytes());
-        json.key("sent_batches").value(relay.sentBatches());
-        json.key("missed_batches").value(relay.missedBatches());
-        json.key("missed_receptions").value(relay.missedReceptions());
+        write("sent", relay.sent(), json);
+        write("missed", relay.missed(), json);
+        write("waiting", relay.waiting(), json);
         json.endObject();
+    }
+
+    private static void write(String name, RelayReport.Count count, JSONWriter json) {
+        json.key(name + "_batches").value(count.batches());
+        json.key(name + "_receptions").value(count.receptions());
     }
 
     private static @Nullable Long seconds(@Nullable Long millis) {

@@ -6,6 +6,7 @@ import java.util.StringJoiner;
 import org.json.JSONObject;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.problem.Format;
+import tally.feeder.relay.RelayReport;
 import tally.feeder.source.SourceReport;
 
 /** The status report for a person. It is made from the JSON, so it can show nothing that a script cannot read. */
@@ -86,6 +87,9 @@ public final class ReportText {
                 INDENT,
                 "sent " + count(relay, "sent_batches") + " batches, " + Format.bytes(relay.getLong("sent_bytes"))
                         + missed);
+        if (relay.getString("state").equals(Format.key(RelayReport.State.BEHIND))) {
+            line(INDENT, count(relay, "waiting_receptions") + " receptions wait: " + relay.getString("problem"));
+        }
         if (!relay.isNull("last_error")) {
             line(INDENT, "last error: " + relay.getString("last_error"));
         }

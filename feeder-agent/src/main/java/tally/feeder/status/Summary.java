@@ -52,7 +52,7 @@ public final class Summary implements Part {
             }
         }
         for (RelayReport relay : report.relays()) {
-            missed += relay.named() ? relay.missedReceptions() : 0;
+            missed += relay.named() ? relay.missed().receptions() : 0;
         }
         Totals before = summarised;
         summarised = new Totals(heard, leftOut, report.dropped(), missed, report.sentBytes());

@@ -9,13 +9,16 @@ public final class Wire {
 
     public static final int KEY_BYTES = 32;
 
-    /** The most plaintext in one message. It is also the least burst that a relay may be taken to allow. */
+    /** The most plaintext in one message. It is also the depth of a feeder's pace. */
     public static final int MAX_PLAINTEXT_BYTES = 65_519;
 
     public static final int MAX_BATCH_BYTES = 65_516;
 
     /** A batch's bytes beside its observations. */
     public static final int BATCH_OVERHEAD = 165;
+
+    /** The least that a relay's meter lets arrive at once, whatever burst it offers. */
+    public static final int MIN_RELAY_BURST = 196_608;
 
     public static final long OPENING_TIMEOUT_MILLIS = 15_000;
     public static final long SEND_TIMEOUT_MILLIS = 30_000;

@@ -6,7 +6,6 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import tally.feeder.daemon.Feeder;
 import tally.feeder.host.EventLoop;
@@ -21,6 +20,7 @@ import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Sink;
+import tally.feeder.sink.Sinks;
 import tally.feeder.status.ReportJson;
 import tally.feeder.status.StatusServer;
 import tally.feeder.wire.Identity;
@@ -41,7 +41,7 @@ final class Neighbours implements AutoCloseable {
 
     /** With a state folder, a feeder runs too, and answers there. */
     Neighbours(boolean admitting, Path feederState) throws IOException, BadSetting {
-        SinkSettings settings = new SinkSettings(null, admitting, Set.of(), null, null, null);
+        SinkSettings settings = Sinks.settings("accept = " + (admitting ? "any" : identity.publicKey()));
         sink = new Sink(host, sinkPort, List.of(identity), settings, batch -> batches.incrementAndGet());
         Entries entries = SettingsFile.read("test", "source = " + source + "\nrelay = " + relay, Setting.ofFeeder());
         loop.add(sink);

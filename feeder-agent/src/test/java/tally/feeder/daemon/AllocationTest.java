@@ -6,7 +6,6 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.List;
-import java.util.Set;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tally.feeder.host.HurriedHost;
@@ -17,9 +16,9 @@ import tally.feeder.relay.RelayReport;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
-import tally.feeder.settings.SinkSettings;
 import tally.feeder.sim.Traffic;
 import tally.feeder.sink.Sink;
+import tally.feeder.sink.Sinks;
 import tally.feeder.wire.Identity;
 
 /** The real loop, selector, sockets and cryptography. Only the clock is hurried. */
@@ -34,8 +33,7 @@ class AllocationTest {
         Identity sinkKey = new Identity(host.random(32));
         Listener decoder = Loopback.listen(host);
         Listener relay = Loopback.listen(host);
-        Sink sink = new Sink(
-                host, relay, List.of(sinkKey), new SinkSettings(null, true, Set.of(), null, null, null), batch -> {});
+        Sink sink = new Sink(host, relay, List.of(sinkKey), Sinks.settings("accept = any"), batch -> {});
         String text = "source = " + Loopback.addressOf(decoder) + "\nrelay = " + Loopback.addressOf(relay) + "="
                 + sinkKey.publicKey();
         FeederSettings settings =

@@ -59,10 +59,10 @@ final class Audit {
 
     /** What must hold within one session. */
     final class PerSession {
-        private final long beganAt = world.now();
         private boolean introduced;
         private long sequence = -1;
-        private long sent;
+        private double allowance = 196_608;
+        private long meteredAt = world.now();
         private WireRecord.RateLimit limit;
 
         /** Only a limit that stood from the start can be checked without knowing what was already on its way. */
@@ -70,7 +70,8 @@ final class Audit {
             limit = fromStart ? given : null;
         }
 
-        void hear(WireRecord record, PublicKey peer) throws ProtocolException {
+        /** {@code onArrival} is false for a relay that has let batches wait unread. */
+        void hear(WireRecord record, PublicKey peer, boolean onArrival) throws ProtocolException {
             if (record instanceof WireRecord.Info info) {
                 introduced = true;
                 hearInfo(ReceiverInfo.verify(info.signed()));
@@ -83,12 +84,15 @@ final class Audit {
             assertEquals(peer, batch.key(), "own key");
             assertTrue(batch.sequence() > sequence, "in order within a session");
             sequence = batch.sequence();
-            sent += signed.length;
-            if (limit != null) {
-                double allowed = Math.max(65_519, limit.burst())
-                        + Math.max(1, limit.bytesPerSecond()) * (world.now() - beganAt) / 1e3;
-                assertTrue(sent <= allowed, "within the relay's limit");
+            if (limit != null && onArrival) {
+                // As the reference relay meters, with the least burst that it can be given.
+                double earned = Math.max(1, limit.bytesPerSecond()) * (world.now() - meteredAt) / 1e3;
+                allowance = Math.min(Math.max(196_608, limit.burst()), allowance + earned) - signed.length;
+                meteredAt = world.now();
+                assertTrue(allowance >= 0, "within the relay's limit on arrival");
             }
+            long age = world.now() - Math.max(world.resumedAt, batch.wallMillis() - world.wallOffset);
+            assertTrue(!onArrival || world.clockStepped || age <= 42 * SECOND, "nothing stale arrives: " + age + " ms");
             count(batch, signed.length);
         }
     }

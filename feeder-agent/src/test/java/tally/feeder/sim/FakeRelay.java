@@ -40,7 +40,9 @@ final class FakeRelay implements World.Actor, World.Service {
         /** Answers with random bytes. */
         BABBLING,
         /** Reads and forgets. */
-        DEAF
+        DEAF,
+        /** The line carries 300 bytes a second. */
+        SLOW
     }
 
     private final World world;
@@ -52,9 +54,14 @@ final class FakeRelay implements World.Actor, World.Service {
     final RelayAddress address;
     final Audit audit;
     final List<Long> dialledAt = new ArrayList<>();
+    final Route route = new Route();
     Mood mood = Mood.HEALTHY;
+    /** Whether it has ever acknowledged bytes and not read them, which version 1 cannot show. */
+    boolean swallowed;
+
     List<WireRecord> greeting = usualGreeting();
     int window = 128 * 1024;
+    long heartbeatMillis = 30 * SECOND;
     int sessions;
     int heartbeats;
 
@@ -76,6 +83,9 @@ final class FakeRelay implements World.Actor, World.Service {
 
     void become(Mood next) {
         mood = next;
+        route.down = next == Mood.BLACK_HOLE;
+        route.bytesPerSecond = next == Mood.SLOW ? 300 : 0;
+        swallowed |= next == Mood.DEAF || next == Mood.STALLED || next == Mood.TRICKLING || next == Mood.RESETTING;
         if (next == Mood.DOWN || next == Mood.WRONG_KEY || next == Mood.BABBLING) {
             reset();
         }
@@ -85,33 +95,46 @@ final class FakeRelay implements World.Actor, World.Service {
         visits.forEach(visit -> visit.pipe.breakWith(new IOException("Connection reset")));
     }
 
+    void forgetConnections() {
+        visits.forEach(visit -> visit.pipe.forgotten = true);
+    }
+
     void say(WireRecord record) {
         visits.stream().filter(visit -> visit.greeted).forEach(visit -> visit.say(record));
     }
 
     boolean isConnected() {
-        return visits.stream().anyMatch(visit -> visit.greeted && !visit.pipe.isOver());
+        return visits.stream().anyMatch(visit -> visit.greeted && !visit.pipe.isOver() && !visit.pipe.closed);
     }
 
     @Override
     public void dialled(Pipe pipe) {
         dialledAt.add(world.now());
-        if (mood == Mood.DOWN) {
-            pipe.breakWith(new ConnectException("Connection refused"));
-        } else if (mood != Mood.BLACK_HOLE) {
-            pipe.accept(1 << 16, window);
-            visits.add(new Visit(pipe));
-        }
+        route.dial(world, pipe, () -> {
+            if (mood == Mood.DOWN) {
+                pipe.breakWith(new ConnectException("Connection refused"));
+            } else {
+                pipe.accept(1 << 16, window);
+                visits.add(new Visit(pipe));
+            }
+        });
     }
 
     @Override
     public long act(long now) {
         long next = NEVER;
         for (int i = visits.size() - 1; i >= 0; i--) {
-            if (visits.get(i).pipe.isOver()) {
+            Visit visit = visits.get(i);
+            if (visit.pipe.isOver()) {
                 visits.remove(i);
-            } else if (mood != Mood.BLACK_HOLE) {
-                next = Math.min(next, visits.get(i).act(now));
+                continue;
+            }
+            next = Math.min(next, visit.pipe.transmit(now));
+            if (!visit.pipe.isCut()) {
+                next = Math.min(next, visit.act(now));
+                // Reading has opened the window.
+                next = Math.min(next, visit.pipe.transmit(now));
+                next = visit.pipe.hasOutput() && mood != Mood.STALLED && mood != Mood.TRICKLING ? now : next;
             }
         }
         return next;
@@ -138,7 +161,9 @@ final class FakeRelay implements World.Actor, World.Service {
         }
 
         long act(long now) {
-            assertTrue(welcomed || now - Math.max(beganAt, world.resumedAt) <= 16 * SECOND, "an opening gets 15 s");
+            assertTrue(
+                    welcomed || pipe.closed || now - Math.max(beganAt, world.resumedAt) <= 16 * SECOND,
+                    "an opening gets 15 s");
             if (mood == Mood.TRICKLING && now < trickleAt) {
                 return trickleAt;
             }
@@ -152,7 +177,7 @@ final class FakeRelay implements World.Actor, World.Service {
                 pipe.end();
             }
             if (now >= heartbeatAt) {
-                heartbeatAt = now + 30 * SECOND;
+                heartbeatAt = now + heartbeatMillis;
                 say(new WireRecord.Heartbeat());
             }
             if (mood == Mood.FLOODING && greeted && !channel.outgoing().hasRemaining()) {
@@ -194,11 +219,11 @@ final class FakeRelay implements World.Actor, World.Service {
                 greeting.forEach(this::say);
                 greeted = true;
                 sessions++;
-                heartbeatAt = now + 30 * SECOND;
+                heartbeatAt = now + heartbeatMillis;
             } else if (record instanceof WireRecord.Heartbeat) {
                 heartbeats++;
             } else if (mood != Mood.DEAF || record instanceof WireRecord.Info) {
-                session.hear(record, channel.peer());
+                session.hear(record, channel.peer(), !swallowed);
             }
         }
     }

@@ -18,6 +18,7 @@ final class Faults {
     private static final long[] WALL_CLOCKS = {0, (1L << 31) * 1000 - 5000, 1_798_761_600_000L, 4_102_444_800_000L};
 
     private final World world;
+    private final SimulatedSink sink;
     private final List<FakeRelay> victims;
     private final List<FakeRelay> strangers;
     private final List<FakeReceiver> receivers;
@@ -30,11 +31,13 @@ final class Faults {
 
     Faults(
             World world,
+            SimulatedSink sink,
             List<FakeRelay> victims,
             List<FakeRelay> strangers,
             List<FakeReceiver> receivers,
             List<RelayAddress> traps) {
         this.world = world;
+        this.sink = sink;
         this.victims = victims;
         this.strangers = strangers;
         this.receivers = receivers;
@@ -51,13 +54,28 @@ final class Faults {
                 relay.become(any(List.of(FakeRelay.Mood.values())));
                 world.after(millis, () -> relay.become(FakeRelay.Mood.HEALTHY));
             }
-            case 4 -> relay.reset();
+            case 4 -> cut(relay, millis);
             case 5 -> breakDns(relay, millis);
             case 6 -> dismiss(relay, millis);
             case 7 -> redirectInALoop(relay, millis);
             case 8 -> greetOddly(relay, millis);
             case 9, 10 -> upset(any(receivers), millis);
             default -> upsetHost(millis);
+        }
+    }
+
+    private void cut(FakeRelay relay, long millis) {
+        switch (world.random.nextInt(5)) {
+            case 0 -> relay.reset();
+            case 1 -> {
+                sink.stop();
+                world.after(millis, sink::start);
+            }
+            case 2 -> sink.forgetConnections();
+            default -> {
+                relay.route.resetsForgotten = world.random.nextBoolean();
+                relay.forgetConnections();
+            }
         }
     }
 
@@ -131,6 +149,7 @@ final class Faults {
     }
 
     private void upsetHost(long millis) {
+        world.clockStepped = true;
         switch (world.random.nextInt(4)) {
             case 0 -> world.pause(Math.min(millis, HOUR));
             case 1 -> world.wallOffset = WALL_CLOCKS[world.random.nextInt(WALL_CLOCKS.length)] - world.now();

@@ -25,7 +25,7 @@ class OutageTest {
     private FakeRelay relay = station.addRelay("north");
 
     @Test
-    void anOutageOfTenSecondsLosesNothingWhateverTheJitter() {
+    void whatARelayAcknowledgedAndNeverReadIsSentAgain() {
         for (int seed = 0; seed < 40; seed++) {
             station = new Station(seed, FakeReceiver.Kind.TCP);
             relay = station.addRelay("north");
@@ -55,7 +55,7 @@ class OutageTest {
 
         assertEquals(
                 station.receiver.taken,
-                relay.audit.receptions + station.reportOn(relay).missedReceptions());
+                relay.audit.receptions + station.reportOn(relay).missed().receptions());
         assertTrue(relay.audit.slowestMillis > 29 * SECOND && relay.audit.slowestMillis <= 31 * SECOND);
         assertEquals(1, world.logged("connected; it missed").size());
     }
@@ -66,23 +66,22 @@ class OutageTest {
         stalled.window = 4096;
         station.runFor(MINUTE);
         stalled.become(Mood.STALLED);
-        station.runFor(20 * SECOND);
+        station.runFor(13 * SECOND);
         assertEquals(RelayReport.State.BEHIND, station.reportOn(stalled).state());
         station.runFor(MINUTE);
 
         assertTrue(relay.audit.slowestMillis <= 1050);
-        assertEquals(1, world.logged("did not accept a message in 30 s").size());
+        assertFalse(world.logged("acknowledged nothing for 8 s").isEmpty());
         assertTrue(stalled.dialledAt.size() > 1);
     }
 
     @Test
-    void aBlackHoleShowsAfterTwoMissedHeartbeatsAndIsLeftAfterTwoMinutes() {
-        station.runFor(SECOND);
-        relay.become(Mood.BLACK_HOLE);
-        station.runFor(70 * SECOND);
+    void aRelayThatAcknowledgesAndSaysNothingShowsAfterTwoHeartbeatsAndIsLeftAfterTwoMinutes() {
+        relay.heartbeatMillis = DAY;
+        station.runFor(71 * SECOND);
         assertEquals(RelayReport.State.SILENT, station.reportOn(relay).state());
-        station.runFor(50 * SECOND);
 
+        station.runFor(50 * SECOND);
         assertEquals(
                 "it was silent for 120 s", station.reportOn(relay).lastError().toString());
     }

@@ -1,13 +1,20 @@
 package tally.feeder.sim;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import tally.feeder.host.Link;
 import tally.feeder.host.SerialLink;
 
-/** A simulated connection. The feeder holds it as a link, and a fake peer works the other end. */
+/**
+ * A simulated connection. The feeder holds it as a link, and a fake peer works the other end. Given a {@link Route}, it
+ * behaves as TCP does: what is written waits in the kernel, is retransmitted ever more rarely, and is acknowledged later.
+ */
 final class Pipe implements SerialLink {
     private final World world;
 
@@ -15,6 +22,20 @@ final class Pipe implements SerialLink {
     private ByteBuffer toFeeder = ByteBuffer.allocate(0);
 
     private ByteBuffer toPeer = ByteBuffer.allocate(0);
+    private static final int SEND_BUFFER = 128 * 1024;
+    private static final long FIRST_RETRANSMISSION_MILLIS = 200;
+
+    private ByteBuffer kernel = ByteBuffer.allocate(0);
+    private Route route;
+    private long written;
+    private long delivered;
+    private long acknowledged;
+    private long transmitAt;
+    private boolean acknowledgementLost;
+    private long retransmissionMillis = FIRST_RETRANSMISSION_MILLIS;
+    /** A router on the way has lost this connection's state. */
+    boolean forgotten;
+
     private boolean connected;
     private boolean ended;
     private IOException failure;
@@ -39,6 +60,96 @@ final class Pipe implements SerialLink {
         world.wake();
     }
 
+    void routeOver(Route way) {
+        route = way;
+        kernel = ByteBuffer.allocate(SEND_BUFFER);
+    }
+
+    boolean isCut() {
+        return forgotten || (route != null && route.down);
+    }
+
+    /** Moves bytes from the feeder's kernel to the peer's, and returns when it next would. */
+    long transmit(long now) {
+        if (acknowledged == written || failure != null) {
+            return NEVER;
+        } else if (now < transmitAt) {
+            return transmitAt;
+        } else if (isCut()) {
+            if (!route.down && route.resetsForgotten) {
+                breakWith(new IOException("Connection reset"));
+            }
+            transmitAt = now + retransmissionMillis;
+            retransmissionMillis = Math.min(2 * MINUTE, 2 * retransmissionMillis);
+            return transmitAt;
+        }
+        retransmissionMillis = FIRST_RETRANSMISSION_MILLIS;
+        int count = drain(
+                kernel, toPeer, route.bytesPerSecond == 0 ? Integer.MAX_VALUE : Math.max(1, route.bytesPerSecond / 4));
+        delivered += count;
+        transmitAt = count == 0 ? now : now + (route.bytesPerSecond == 0 ? 0 : count * SECOND / route.bytesPerSecond);
+        long upTo = delivered;
+        if (upTo > acknowledged && (count > 0 || acknowledgementLost)) {
+            acknowledgementLost = false;
+            world.after(route.roundTripMillis, () -> {
+                acknowledgementLost = isCut();
+                acknowledged = isCut() ? acknowledged : Math.max(acknowledged, upTo);
+            });
+        }
+        return count > 0 && kernel.position() > 0 ? transmitAt : NEVER;
+    }
+
+    /** The peer's end as a link, for the real sink. */
+    Link peerEnd() {
+        return new Link() {
+            @Override
+            public boolean isConnected() {
+                return true;
+            }
+
+            @Override
+            public int read(ByteBuffer into) throws IOException {
+                int count = take(into, Integer.MAX_VALUE);
+                if (count == 0 && !isCut() && (isOver() || outputEnded)) {
+                    throw new EOFException();
+                }
+                return count;
+            }
+
+            @Override
+            public void write(ByteBuffer from) {
+                offer(from, isCut() ? 0 : Integer.MAX_VALUE);
+            }
+
+            @Override
+            public void wakeWhen(boolean readable, boolean writable) {}
+
+            @Override
+            public void endOutput() {}
+
+            @Override
+            public String peer() {
+                return "the feeder";
+            }
+
+            @Override
+            public void close() {
+                ended |= !isCut();
+            }
+        };
+    }
+
+    @Override
+    public int unacknowledged() {
+        return (int) (written - acknowledged);
+    }
+
+    @Override
+    public void reset() {
+        kernel.clear();
+        close();
+    }
+
     /** Whatever is still on its way is lost. */
     void breakWith(IOException cause) {
         failure = cause;
@@ -53,7 +164,8 @@ final class Pipe implements SerialLink {
     }
 
     boolean isOver() {
-        return closed || ended || failure != null;
+        // After a plain close, the kernel goes on delivering.
+        return (closed && (kernel.position() == 0 || forgotten)) || ended || failure != null;
     }
 
     int room() {
@@ -76,7 +188,10 @@ final class Pipe implements SerialLink {
 
     boolean wouldWake() {
         boolean readable = toFeeder.position() > 0 || ended || failure != null;
-        return (wakeOnRead && readable) || (wakeOnWrite && (toPeer.hasRemaining() || failure != null));
+        return (wakeOnRead && readable)
+                || (wakeOnWrite
+                        && ((route == null ? toPeer.hasRemaining() : unacknowledged() < SEND_BUFFER)
+                                || failure != null));
     }
 
     @Override
@@ -104,7 +219,11 @@ final class Pipe implements SerialLink {
         if (outputEnded) {
             throw new IOException("Broken pipe");
         }
-        move(from, toPeer, mostPerWrite);
+        if (route == null) {
+            move(from, toPeer, mostPerWrite);
+        } else {
+            written += move(from, kernel, Math.min(mostPerWrite, SEND_BUFFER - unacknowledged()));
+        }
     }
 
     @Override

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import tally.feeder.problem.Format;
-import tally.feeder.relay.RelayReport;
 import tally.feeder.status.Report;
 
 /**
@@ -29,11 +28,12 @@ public final class Scenario {
     private final FakeRelay witness;
     private final List<FakeReceiver> receivers = new ArrayList<>();
     private final List<FakeRelay> traps;
+    private final SimulatedSink sink;
+    private final DeliveryAudit delivery;
     private final Faults faults;
     private final long faultsEndAt;
     private long checkedAt;
     private long mostBytes;
-    private Report last;
 
     /** A long life has a nearly empty sky, or its signatures alone would take hours. */
     Scenario(long seed, long faultyMillis) {
@@ -43,10 +43,13 @@ public final class Scenario {
         faultsEndAt = faultyMillis;
         addReceivers(lengthy);
         witness = station.addRelay("witness");
-        for (long i = world.between(1, seed % 16 == 0 ? 7 : 2); i > 0; i--) {
+        for (long i = world.between(1, seed % 16 == 0 ? 6 : 2); i > 0; i--) {
             station.addRelay("named" + i).window = 1 << world.between(9, 17);
         }
-        station.settings += "relays = " + Math.min(8, station.named.size() + world.between(0, 1)) + "\n";
+        sink = new SimulatedSink(world);
+        delivery = new DeliveryAudit(station);
+        station.settings += "relay = " + sink.address + "\n";
+        station.settings += "relays = " + Math.min(8, station.named.size() + 1 + world.between(0, 1)) + "\n";
         List<FakeRelay> strangers =
                 List.of(station.addStranger("a"), station.addStranger("b", "2001:db8::b"), station.addStranger("c"));
         traps = List.of(
@@ -55,6 +58,7 @@ public final class Scenario {
                 station.addStranger("link", "169.254.0.9"));
         faults = new Faults(
                 world,
+                sink,
                 station.named.subList(1, station.named.size()),
                 strangers,
                 receivers,
@@ -111,6 +115,9 @@ public final class Scenario {
 
     private boolean isOver() {
         long now = world.now();
+        if (now >= delivery.dueAt) {
+            delivery.check(faultsEndAt > HOUR ? 7 * MINUTE : SECOND);
+        }
         if (now - checkedAt < 10 * SECOND) {
             return false;
         }
@@ -123,7 +130,6 @@ public final class Scenario {
         if (now < calmAt) {
             return false;
         }
-        last = station.report();
         boolean recovered = station.named.stream().allMatch(relay -> relay.audit.freshAt > calmAt)
                 && receivers.stream().allMatch(receiver -> receiver.takenAt > calmAt);
         assertTrue(recovered || now - calmAt < RECOVERY_MILLIS, "delivery resumes within 11 minutes of the last fault");
@@ -138,25 +144,22 @@ public final class Scenario {
         assertEquals(report.dropped(), seen.dropped, "the batches and the status count the same drops");
         assertEquals(report.batches(), seen.batches, "a bad relay costs a good one no batch");
         assertTrue(seen.slowestMillis <= 1200, "a bad relay costs a good one no time: " + seen.slowestMillis + " ms");
-        for (RelayReport relay : last.relays().subList(0, station.named.size())) {
-            long unaccounted = last.batches() - relay.sentBatches() - relay.missedBatches();
-            assertTrue(unaccounted >= 0 && unaccounted <= 5, "each batch is sent or counted as missed: " + relay);
-        }
+        assertTrue(report.relays().get(0).sent().receptions() <= sink.receptions, "what the sink lacks is counted");
         traps.forEach(trap -> assertFalse(world.dialled.contains(trap.ip), "a public relay's hint never leads inward"));
     }
 
     private void checkBounds() {
         long now = world.now();
-        int relays = station.named.size();
+        int relays = station.named.size() + 1;
         assertEquals(List.of(), world.open, "every link is closed");
         assertTrue(world.mostLinks <= 2 + 2 * (relays + 1), "bounded links: " + world.mostLinks);
         assertTrue(mostBytes < 2 << 20, "bounded memory: " + mostBytes);
         assertTrue(world.turns < 30 * now / SECOND, "bounded wake-ups: " + world.turns);
-        long journals = relays + 6;
+        long journals = relays + 6 + 2L * faults.count;
         assertTrue(world.logLines <= now / (5 * MINUTE) + journals * (12 + now / (20 * MINUTE)), "bounded log lines");
         for (FakeRelay relay : station.named) {
-            // Nine tries take the backoff to its longest, and only a session of a minute brings it back.
-            long allowed = 9L * (1 + Math.min(faults.count, now / MINUTE)) + now / (300 * SECOND);
+            // Each fault may bring a minute of tries every 4 s; after that they are 40 s apart at least.
+            long allowed = 20L * (1 + faults.count) + now / (40 * SECOND);
             assertTrue(world.lookups.get(relay.name) <= allowed, "bounded dials: " + world.lookups);
         }
         for (int i = 1; i < world.savedAt.size(); i++) {

@@ -61,7 +61,7 @@ class SessionTest {
         assertEquals(1_065_519, frugal.audit.bytes, 60_000);
         assertEquals(RelayReport.State.BEHIND, station.reportOn(frugal).state());
         assertEquals(RelayReport.State.FEEDING, station.reportOn(relay).state());
-        assertEquals(1, world.logged("more slowly than they are made").size());
+        assertEquals(1, world.logged("more slowly than they are made").size(), world.log.toString());
     }
 
     @Test
@@ -95,6 +95,7 @@ class SessionTest {
     void aStepOfTheWallClockChangesOnlyTheStatedTimes(long wall) {
         station.runFor(MINUTE);
         long issued = relay.audit.infos.getLast().issuedMillis();
+        world.clockStepped = true;
         world.wallOffset = wall - world.now();
         station.runFor(MINUTE + 100);
 

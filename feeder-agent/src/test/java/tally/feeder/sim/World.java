@@ -57,6 +57,7 @@ final class World implements Host {
     String savedText = "";
     String status = "";
     boolean diskFull;
+    boolean clockStepped;
     boolean helperStuck;
     long logLines;
     long turns;

@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -42,7 +41,7 @@ class SinkTest {
     private final Listener beastPort = Loopback.listen(host);
     private final Listener uatPort = Loopback.listen(host);
     private final Outputs outputs = new Outputs(host, beastPort, uatPort);
-    private final SinkSettings settings = new SinkSettings(null, false, Set.of(feeder.publicKey()), null, null, null);
+    private final SinkSettings settings = Sinks.settings("accept = " + feeder.publicKey());
     private final Sink sink = new Sink(host, port, List.of(current, old), settings, outputs);
     private final List<Link> links = new ArrayList<>();
     private final BatchWriter writer = new BatchWriter(feeder, 7);

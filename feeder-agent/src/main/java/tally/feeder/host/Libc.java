@@ -1,0 +1,25 @@
+package tally.feeder.host;
+
+import com.sun.jna.Native;
+import com.sun.jna.NativeLong;
+import com.sun.jna.Platform;
+
+/** The few system calls that the JDK does not make. Each returns -1 on failure, as in C. */
+final class Libc {
+    static {
+        Native.register(Libc.class, Platform.C_LIBRARY_NAME);
+    }
+
+    private Libc() {}
+
+    static native int socket(int domain, int type, int protocol);
+
+    static native NativeLong sendto(
+            int socket, byte[] message, NativeLong length, int flags, byte[] address, int addressLength);
+
+    static native int getsockname(int socket, byte[] address, int[] length);
+
+    static native int getpeername(int socket, byte[] address, int[] length);
+
+    static native int ioctl(int descriptor, int request, int[] value);
+}

@@ -1,0 +1,61 @@
+package tally.feeder.host;
+
+import com.sun.jna.Native;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SocketChannel;
+import java.util.Arrays;
+
+/** What the kernel knows of one TCP connection's sending side. The JDK hides the descriptor, so it is searched for. */
+final class TcpQueue {
+    private static final int SIOCOUTQ = 0x5411;
+    /** Linux hands out the lowest free descriptor, so the search ends long before this. */
+    private static final int MAX_DESCRIPTOR = 1 << 16;
+
+    private static final int AF_INET = 2;
+    private static final int AF_INET6 = 10;
+    private static final int SOCKADDR_IN6_BYTES = 28;
+
+    private final int descriptor;
+    private final int[] value = new int[1];
+
+    TcpQueue(SocketChannel channel) throws IOException {
+        descriptor =
+                find((InetSocketAddress) channel.getLocalAddress(), (InetSocketAddress) channel.getRemoteAddress());
+    }
+
+    /** Two connections may share a local port, so the peer is compared too. A socket that was reset has none. */
+    private static int find(InetSocketAddress local, InetSocketAddress remote) throws IOException {
+        byte[] address = new byte[SOCKADDR_IN6_BYTES];
+        boolean wasReset = false;
+        for (int candidate = 0; candidate < MAX_DESCRIPTOR && !wasReset; candidate++) {
+            if (Libc.getsockname(candidate, address, new int[] {address.length}) == 0 && holds(address, local)) {
+                wasReset = Libc.getpeername(candidate, address, new int[] {address.length}) != 0;
+                if (!wasReset && holds(address, remote)) {
+                    return candidate;
+                }
+            }
+        }
+        throw new SocketException("Connection reset");
+    }
+
+    /** The bytes written and not yet acknowledged, also after the connection has failed. */
+    int unacknowledged() throws IOException {
+        if (Libc.ioctl(descriptor, SIOCOUTQ, value) != 0) {
+            throw new IOException("the kernel does not say what was acknowledged: error " + Native.getLastError());
+        }
+        return value[0];
+    }
+
+    private static boolean holds(byte[] sockaddr, InetSocketAddress wanted) throws IOException {
+        int family = ByteBuffer.wrap(sockaddr).order(ByteOrder.nativeOrder()).getShort();
+        byte[] ip = family == AF_INET ? Arrays.copyOfRange(sockaddr, 4, 8) : Arrays.copyOfRange(sockaddr, 8, 24);
+        return (family == AF_INET || family == AF_INET6)
+                && Short.toUnsignedInt(ByteBuffer.wrap(sockaddr).getShort(2)) == wanted.getPort()
+                && InetAddress.getByAddress(ip).equals(wanted.getAddress());
+    }
+}

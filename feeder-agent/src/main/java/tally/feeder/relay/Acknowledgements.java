@@ -1,0 +1,39 @@
+package tally.feeder.relay;
+
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.io.IOException;
+import tally.feeder.host.Link;
+
+/** How much of one connection's stream the relay's machine has acknowledged, and since when it has stopped doing so. */
+final class Acknowledgements {
+    static final long STALL_TIMEOUT_MILLIS = 8 * SECOND;
+
+    private final Link link;
+    private long bytes;
+    private long progressAt;
+
+    Acknowledgements(Link link, long now) {
+        this.link = link;
+        progressAt = now;
+    }
+
+    /** Asks the kernel. Call it before each turn's writes, so that a stall counts from the first that is not answered. */
+    void update(long written, long now) throws IOException {
+        // Also before the first write: a connection that has failed can no longer be found.
+        long acknowledged = written == bytes && written > 0 ? bytes : Math.max(bytes, written - link.unacknowledged());
+        if (acknowledged > bytes || acknowledged == written) {
+            progressAt = now;
+        }
+        bytes = acknowledged;
+    }
+
+    long bytes() {
+        return bytes;
+    }
+
+    /** When something was last acknowledged, or nothing was outstanding. */
+    long progressAt() {
+        return progressAt;
+    }
+}

@@ -1,0 +1,76 @@
+package tally.feeder.relay;
+
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.SECOND;
+
+import org.jspecify.annotations.Nullable;
+import tally.feeder.batch.Backlog;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
+import tally.feeder.problem.RateLimitedLog;
+
+/** Judges whether an open session keeps up, and logs each turn for the worse or the better. */
+final class DeliveryHealth {
+    private static final long BEHIND_MILLIS = 5 * SECOND;
+    /** Lower, so that a relay on the edge does not turn every second. */
+    private static final long CAUGHT_UP_MILLIS = 3 * SECOND;
+    /** With no acknowledgement for this long, the line is more likely down than slow. */
+    private static final long STALLED_MILLIS = 4 * SECOND;
+
+    private final String subject;
+    private final RateLimitedLog log;
+    private final Cursor cursor;
+    private @Nullable Problem problem;
+    private long missedBatches;
+    private long missedAt = LONG_AGO;
+    private long missedLogged;
+
+    DeliveryHealth(String subject, RateLimitedLog log, Cursor cursor) {
+        this.subject = subject;
+        this.log = log;
+        this.cursor = cursor;
+    }
+
+    /** Why the open session is behind, or null. */
+    @Nullable
+    Problem problem() {
+        return problem;
+    }
+
+    void opened(long now) {
+        long lag = cursor.lag(now);
+        missedBatches = cursor.missedBatches();
+        missedAt = LONG_AGO;
+        problem = lag > BEHIND_MILLIS ? ProblemKind.CATCHING_UP.with() : null;
+        log.recovered(subject + ": connected" + misses()
+                + (problem == null ? "." : "; " + Format.duration(lag) + " of backlog follow."));
+    }
+
+    void review(Session session, long now) {
+        if (cursor.missedBatches() != missedBatches) {
+            missedBatches = cursor.missedBatches();
+            missedAt = now;
+        }
+        long stalled = now - session.acknowledgedAt();
+        // A short backlog, at a high ceiling, loses batches before any is five seconds old.
+        boolean missing = now - missedAt < BEHIND_MILLIS;
+        if (!missing && Math.max(stalled, cursor.lag(now)) <= (problem == null ? BEHIND_MILLIS : CAUGHT_UP_MILLIS)) {
+            if (problem != null) {
+                log.recovered(subject + ": caught up" + misses() + ".");
+            }
+            problem = null;
+        } else if (problem == null || (missing && problem.kind() != ProblemKind.TOO_SLOW)) {
+            problem = stalled >= STALLED_MILLIS
+                    ? ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(STALLED_MILLIS))
+                    : ProblemKind.TOO_SLOW.with();
+            log.trouble(subject, problem, "It misses what waits for " + Format.duration(Backlog.MAX_AGE_MILLIS) + ".");
+        }
+    }
+
+    private String misses() {
+        long missed = cursor.missed().receptions() - missedLogged;
+        missedLogged += missed;
+        return missed == 0 ? "" : "; it missed " + Format.count(missed) + " receptions meanwhile";
+    }
+}

@@ -1,0 +1,54 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.util.Map;
+import java.util.TreeMap;
+import tally.feeder.relay.RelayReport;
+import tally.feeder.status.Report;
+
+/** Holds what the feeder claims against what its named relays have really got. */
+final class DeliveryAudit {
+    private final Station station;
+    /** When each batch was first seen to have been sealed. */
+    private final TreeMap<Long, Long> sealedBy = new TreeMap<>();
+
+    long dueAt;
+
+    DeliveryAudit(Station station) {
+        this.station = station;
+    }
+
+    void check(long intervalMillis) {
+        long now = station.world.now();
+        dueAt = now + intervalMillis;
+        Report report = station.report();
+        sealedBy.putIfAbsent(report.batches() - 1, now);
+        if (sealedBy.size() > 100) {
+            sealedBy.pollFirstEntry();
+        }
+        for (FakeRelay relay : station.named) {
+            RelayReport claim = station.reportOn(relay);
+            assertEquals(
+                    report.batches(),
+                    claim.sent().batches()
+                            + claim.missed().batches()
+                            + claim.waiting().batches(),
+                    "each batch is sent, missed or waiting");
+            if (!relay.swallowed) {
+                assertTrue(
+                        claim.sent().receptions() <= relay.audit.receptions, "what a relay lacks is counted: " + claim);
+                Map.Entry<Long, Long> due = sealedBy.ceilingEntry(Math.max(
+                        relay.audit.highest + 1,
+                        claim.sent().batches() + claim.missed().batches()));
+                boolean overdue = due != null && now - due.getValue() > 8 * SECOND;
+                assertFalse(
+                        overdue && claim.state() == RelayReport.State.FEEDING,
+                        "feeding is claimed 8 s after an arrival was due");
+            }
+        }
+    }
+}

@@ -1,0 +1,158 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import tally.feeder.relay.RelayReport;
+
+/** Faults of the line, with bytes in flight and a relay that meters on arrival. */
+class DeliveryTest {
+    private Station station;
+    private FakeRelay relay;
+    private DeliveryAudit audit;
+
+    enum Fault {
+        PACKETS_LOST,
+        FORGOTTEN,
+        RESET,
+        RESTARTED,
+        FORGOTTEN_WITH_DNS
+    }
+
+    private void start(long seed, int perSecond) {
+        station = new Station(seed, FakeReceiver.Kind.TCP);
+        relay = station.addRelay("north");
+        audit = new DeliveryAudit(station);
+        station.receiver.everyMillis = 200;
+        station.receiver.burst = perSecond / 5;
+        relay.route.roundTripMillis = station.world.between(1, 300);
+        runFor(station.world.between(12 * SECOND, 14 * SECOND));
+    }
+
+    private void runFor(long millis) {
+        for (long left = millis; left > 0; left -= 500) {
+            station.runFor(Math.min(500, left));
+            audit.check(0);
+        }
+    }
+
+    private void inflict(Fault fault, long millis) {
+        relay.become(fault == Fault.RESTARTED ? FakeRelay.Mood.DOWN : FakeRelay.Mood.BLACK_HOLE);
+        relay.route.resetsForgotten = fault == Fault.RESET;
+        if (fault != Fault.PACKETS_LOST) {
+            relay.forgetConnections();
+        }
+        station.world.name("north", fault == Fault.FORGOTTEN_WITH_DNS ? null : List.of(relay.ip));
+        runFor(millis);
+        relay.become(FakeRelay.Mood.HEALTHY);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFaultOfUpToTwentySecondsLosesNothing(Fault fault) {
+        for (int seed = 0; seed < 24; seed++) {
+            start(seed, seed % 8 == 0 ? 5000 : seed % 8 == 1 ? 5 : 100);
+            inflict(fault, seed < 12 ? 20 * SECOND : station.world.between(SECOND, 20 * SECOND));
+            runFor(35 * SECOND);
+
+            assertTrue(station.report().isFeeding(), "seed " + seed);
+            station.stop();
+            assertEquals(station.receiver.taken, relay.audit.receptions, "seed " + seed);
+            assertEquals(station.receiver.taken, station.reportOn(relay).sent().receptions(), "seed " + seed);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aLongerFaultLosesOnlyWhatIsStaleAndCountsIt(Fault fault) {
+        start(1, 50);
+        inflict(fault, 50 * SECOND);
+        runFor(20 * SECOND);
+        station.stop();
+
+        long lost = station.receiver.taken - relay.audit.receptions;
+        assertTrue(lost >= 19 * 50 && lost <= 30 * 50, lost + " lost");
+        assertEquals(lost, station.reportOn(relay).missed().receptions(), 50);
+    }
+
+    @Test
+    void theJournalTurnsWithinEightSeconds() {
+        start(1, 50);
+        inflict(Fault.FORGOTTEN, 8 * SECOND);
+
+        assertFalse(station.world
+                .logged("WARN relay north:10900: it acknowledged nothing")
+                .isEmpty());
+    }
+
+    @Test
+    void aFullBacklogNearTheCeilingDrainsWithinAMinute() {
+        start(2, 5300);
+        inflict(Fault.RESTARTED, 28 * SECOND);
+        runFor(MINUTE);
+
+        assertTrue(station.report().isFeeding());
+    }
+
+    @Test
+    void aSlowLineIsBehindCountsWhatArrivesAndAdvisesLess() {
+        start(3, 100);
+        relay.route.bytesPerSecond = 1300;
+        runFor(3 * MINUTE);
+
+        RelayReport claim = station.reportOn(relay);
+        assertEquals(RelayReport.State.BEHIND, claim.state());
+        assertEquals(relay.audit.receptions, claim.sent().receptions(), 200);
+        assertTrue(claim.problem().toString().contains("set budget, or lower ceiling"));
+    }
+
+    @Test
+    void connectionsThatWorkAndAreCutLoseNothing() {
+        start(4, 50);
+        for (int cut = 0; cut < 30; cut++) {
+            relay.reset();
+            runFor(20 * SECOND);
+        }
+        station.stop();
+
+        assertEquals(station.receiver.taken, relay.audit.receptions);
+    }
+
+    @Test
+    void aStopSaysWhatWasNotAcknowledged() {
+        start(5, 50);
+        inflict(Fault.FORGOTTEN, 3 * SECOND);
+        long began = station.world.now();
+        station.stop();
+
+        long lacking = station.reportOn(relay).waiting().receptions();
+        assertTrue(station.world.now() - began <= 2500 && lacking >= station.receiver.taken - relay.audit.receptions);
+        assertEquals(
+                1,
+                station.world
+                        .logged("Not sent: " + lacking + " receptions to north:10900")
+                        .size());
+    }
+
+    @Test
+    void waitsStopAtFourSecondsForAMinuteAndThenAtForty() {
+        start(6, 5);
+        long failedAt = station.world.now();
+        inflict(Fault.RESTARTED, 10 * MINUTE);
+
+        for (int i = 2; i < relay.dialledAt.size(); i++) {
+            long gap = relay.dialledAt.get(i) - relay.dialledAt.get(i - 1);
+            long since = relay.dialledAt.get(i - 1) - failedAt;
+            assertTrue(
+                    gap <= (since < 58 * SECOND ? 6100 : 60_100) && (since < 3 * MINUTE || gap >= 39_900),
+                    since + ": " + gap);
+        }
+    }
+}
