@@ -1,7 +1,7 @@
 package tally.feeder.measure;
 
+import tally.feeder.beast.CounterStatus;
 import tally.feeder.beast.LeftOut;
-import tally.feeder.beast.RadarcapeTime;
 import tally.feeder.beast.Reception;
 import tally.feeder.beast.StreamFormat;
 import tally.feeder.beast.StreamListener;
@@ -19,7 +19,7 @@ public class Counter implements StreamListener {
     public void receiverId(long id) {}
 
     @Override
-    public void radarcapeStatus(RadarcapeTime time) {}
+    public void counterStatus(CounterStatus time) {}
 
     @Override
     public void leftOut(LeftOut why) {}

@@ -2,6 +2,7 @@ package tally.feeder.batch;
 
 import static tally.feeder.limit.Millis.LONG_AGO;
 import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
@@ -23,6 +24,7 @@ public final class Sealer implements ReceptionConsumer {
     private final RateLimitedLog log;
     private final long ceilingPerSecond;
     private long dueAt;
+    private long firstAddedAt = NEVER;
     private int epoch;
     private int droppedSinceSeal;
     private long dropped;
@@ -41,6 +43,9 @@ public final class Sealer implements ReceptionConsumer {
 
     @Override
     public void add(Reception heard, long now) {
+        if (now - Backlog.MAX_AGE_MILLIS > firstAddedAt) {
+            seal(now);
+        }
         if (!ceiling.tryTake(BatchWriter.sizeOf(heard), now)) {
             droppedSinceSeal++;
             return;
@@ -48,6 +53,7 @@ public final class Sealer implements ReceptionConsumer {
         if (!writer.fits(heard)) {
             seal(now);
         }
+        firstAddedAt = Math.min(firstAddedAt, now);
         writer.add(heard);
     }
 
@@ -76,7 +82,11 @@ public final class Sealer implements ReceptionConsumer {
         if (count == 0 && droppedSinceSeal == 0) {
             return;
         }
-        backlog.append(writer.seal(epoch, Math.max(0, host.wallMillis()), droppedSinceSeal), count, now);
+        // What was read before a long pause is dated when it was read, and so expires unsent.
+        long age = now - Backlog.MAX_AGE_MILLIS > firstAddedAt ? now - firstAddedAt : 0;
+        firstAddedAt = NEVER;
+        backlog.append(writer.seal(epoch, Math.max(0, host.wallMillis() - age), droppedSinceSeal), count, now - age);
+        backlog.expire(now);
         if (droppedSinceSeal > 0) {
             if (!isDropping(now)) {
                 log.trouble(

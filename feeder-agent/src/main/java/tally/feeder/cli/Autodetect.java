@@ -14,7 +14,6 @@ import tally.feeder.host.Host;
 import tally.feeder.host.TextFiles;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.source.SourceReport;
-import tally.feeder.wire.Endpoint;
 
 /** What is already on this machine: decoders, serial receivers, and the place that a decoder was told. */
 final class Autodetect {
@@ -44,8 +43,7 @@ final class Autodetect {
     /** The first of these loopback ports that takes a connection and is not known to be something else. */
     Optional<String> decoder(boolean uat, int... ports) {
         List<SourceSetting> candidates = Arrays.stream(ports)
-                .mapToObj(port -> new Endpoint("127.0.0.1", port))
-                .map(endpoint -> new SourceSetting(uat, endpoint.toString(), endpoint, 0, null))
+                .mapToObj(port -> SourceSetting.onLoopback(uat, port))
                 .toList();
         return SourceProbe.of(host, candidates, TIMEOUT_MILLIS).stream()
                 .filter(report -> report.state() != SourceReport.State.FAILING)

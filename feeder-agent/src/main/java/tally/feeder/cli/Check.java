@@ -8,19 +8,19 @@ import java.io.PrintStream;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
 import org.json.JSONArray;
 import org.json.JSONObject;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.host.Part;
+import tally.feeder.host.ServiceUser;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.relay.RelayProbe;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
@@ -34,8 +34,8 @@ import tally.feeder.wire.RelayAddress;
 final class Check {
     /** Long enough for a source to be called silent, or for a connection to time out. */
     private static final long SOURCE_TIMEOUT_MILLIS = 11 * SECOND;
-
-    private static final String SERVICE_USER = "tally-feeder";
+    /** Long enough to send the start commands at every speed, and to hear the answer. */
+    private static final long SERIAL_TIMEOUT_MILLIS = 20 * SECOND;
 
     private final FeederSettings settings;
     private final PrintStream out;
@@ -75,8 +75,10 @@ final class Check {
         }
         try {
             Identity identity = KeyFile.load(file);
-            String problem = isForService() && !mayUse(file, PosixFilePermission.OTHERS_READ)
-                    ? "the service has no permission to read it; run sudo chown " + SERVICE_USER + ": " + file
+            String problem = ServiceUser.owns(settings.state())
+                            && !ServiceUser.mayUse(
+                                    file, PosixFilePermission.GROUP_READ, PosixFilePermission.OTHERS_READ)
+                    ? "the service has no permission to read it; run sudo chown " + ServiceUser.NAME + ": " + file
                     : null;
             say("key", problem, identity.publicKey().toString());
             return identity;
@@ -96,17 +98,20 @@ final class Check {
                 say(subject, held.optString("problem", null), held.getString("state") + ", says the running feeder");
             } else if (device != null
                     && Files.exists(device)
-                    && isForService()
-                    && !mayUse(device, PosixFilePermission.OTHERS_WRITE)) {
-                say(
-                        subject,
-                        "the service has no permission to open it; the device must belong to the group dialout",
-                        "");
+                    && ServiceUser.owns(settings.state())
+                    && !ServiceUser.mayUse(device, PosixFilePermission.GROUP_WRITE, PosixFilePermission.OTHERS_WRITE)) {
+                say(subject, "the service has " + ServiceUser.refusal(device, ServiceUser.NAME), "");
             } else {
                 free.add(source);
             }
         }
-        for (SourceReport report : SourceProbe.of(host, free, SOURCE_TIMEOUT_MILLIS)) {
+        boolean serial = free.stream().anyMatch(source -> source.endpoint() == null);
+        for (SourceReport report : SourceProbe.of(host, free, serial ? SERIAL_TIMEOUT_MILLIS : SOURCE_TIMEOUT_MILLIS)) {
+            if (report.problem() != null && report.problem().kind() == ProblemKind.NO_BYTES) {
+                out.println(
+                        Format.printable("WARN  " + report.name() + " " + report.address() + ": " + report.problem()));
+                continue;
+            }
             String problem =
                     report.state().isHealthy() ? null : Objects.toString(report.problem(), "no answer in time");
             String heard = report.format() == null ? "connected; no aircraft just now" : "receiving " + report.format();
@@ -134,20 +139,6 @@ final class Check {
         for (int i = 0; i < relays.size(); i++) {
             say("relay " + relays.get(i).endpoint(), probes.get(i).problem(), "it welcomes this feeder in version 1");
         }
-    }
-
-    /** Root can open anything, so what the service's user could open has to be worked out. */
-    private boolean isForService() throws IOException {
-        return Files.exists(settings.state())
-                && Files.getOwner(settings.state()).getName().equals(SERVICE_USER);
-    }
-
-    private static boolean mayUse(Path file, PosixFilePermission byAnybody) throws IOException {
-        PosixFileAttributes facts = Files.readAttributes(file, PosixFileAttributes.class);
-        boolean inGroup = Set.of("dialout", SERVICE_USER).contains(facts.group().getName());
-        return facts.owner().getName().equals(SERVICE_USER)
-                || (inGroup && facts.permissions().contains(PosixFilePermission.GROUP_READ))
-                || facts.permissions().contains(byAnybody);
     }
 
     private void say(String step, @Nullable Object problem, String otherwise) {

@@ -5,6 +5,8 @@ import tally.feeder.batch.ReceptionConsumer;
 import tally.feeder.beast.Reception;
 import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.source.Source;
 import tally.feeder.source.SourceReport;
@@ -19,7 +21,7 @@ final class SourceProbe implements ReceptionConsumer {
                 .map(setting -> new Source(host, setting, new SourceProbe()))
                 .toList();
         EventLoop loop = new EventLoop(host);
-        sources.forEach(source -> loop.add(now -> source.poll(now, false)));
+        sources.forEach(source -> loop.add(now -> source.poll(now, true)));
         loop.runUntil(() -> sources.stream().allMatch(source -> isSettled(source.report(host.now()))), timeoutMillis);
         List<SourceReport> reports =
                 sources.stream().map(source -> source.report(host.now())).toList();
@@ -28,7 +30,11 @@ final class SourceProbe implements ReceptionConsumer {
     }
 
     private static boolean isSettled(SourceReport report) {
-        return report.state() == SourceReport.State.RECEIVING || report.state() == SourceReport.State.FAILING;
+        // A silent serial device may only be waiting for its start command, which comes late in the search.
+        Problem problem = report.problem();
+        boolean searching = problem != null
+                && (problem.kind() == ProblemKind.SERIAL_SILENT || problem.kind() == ProblemKind.SERIAL_NOISE);
+        return report.state() == SourceReport.State.RECEIVING || (problem != null && !searching);
     }
 
     @Override

@@ -5,6 +5,7 @@ import com.fazecast.jSerialComm.SerialPortInvalidPortException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -30,9 +31,7 @@ final class SerialDevice implements SerialLink {
     /** Half the kernel's output buffer. Flushing discards input too, so it is done as seldom as this allows. */
     private static final int MAX_UNFLUSHED_BYTES = 2048;
 
-    private static final int EPERM = 1;
     private static final int EWOULDBLOCK = 11;
-    private static final int EACCES = 13;
     private static final int EBUSY = 16;
 
     private final BlockingCalls helpers;
@@ -40,6 +39,7 @@ final class SerialDevice implements SerialLink {
     private final ByteBuffer gathered = ByteBuffer.allocate(BUFFER_BYTES);
     private final AtomicReference<byte @Nullable []> command = new AtomicReference<>();
     private final AtomicBoolean retune = new AtomicBoolean();
+    private final AtomicBoolean lookForHolders = new AtomicBoolean();
     private volatile Speed wanted;
     private volatile boolean opened;
     private volatile boolean closed;
@@ -95,6 +95,11 @@ final class SerialDevice implements SerialLink {
     }
 
     @Override
+    public void failIfShared() {
+        lookForHolders.set(true);
+    }
+
+    @Override
     public void wakeWhen(boolean readable, boolean writable) {}
 
     @Override
@@ -114,6 +119,11 @@ final class SerialDevice implements SerialLink {
         try {
             // Followed afresh at each opening, because a USB device comes back under another number.
             Path device = locate();
+            SerialHolders.requireNone(device);
+            if (!Files.isReadable(device) || !Files.isWritable(device)) {
+                throw ServiceUser.refusal(device, System.getProperty("user.name"))
+                        .exception();
+            }
             Natives.loadSerialLibrary();
             SerialPort port = SerialPort.getCommPort(device.toString());
             try {
@@ -133,7 +143,7 @@ final class SerialDevice implements SerialLink {
         try {
             return path.toRealPath();
         } catch (AccessDeniedException e) {
-            throw refusal(EACCES);
+            throw ProblemKind.CANNOT_READ.with(path, TextFiles.explain(e)).exception();
         } catch (IOException e) {
             throw ProblemKind.NO_DEVICE.with().exception();
         }
@@ -146,12 +156,16 @@ final class SerialDevice implements SerialLink {
         if (!port.openPort()) {
             throw refusal(port.getLastErrorCode());
         }
+        SerialHolders.exclude(device);
         opened = true;
         helpers.wakeLoop();
         byte[] chunk = new byte[4096];
         int written = 0;
         while (!closed) {
             helpers.advanced();
+            if (lookForHolders.getAndSet(false)) {
+                SerialHolders.requireNone(device);
+            }
             byte[] next = command.getAndSet(null);
             if (retune.getAndSet(false)) {
                 current = wanted;
@@ -205,8 +219,7 @@ final class SerialDevice implements SerialLink {
     private static IOException refusal(int errno) {
         return new ProblemException(
                 switch (errno) {
-                    case EPERM, EACCES -> ProblemKind.NO_PERMISSION.with();
-                    case EWOULDBLOCK, EBUSY -> ProblemKind.PORT_IN_USE.with();
+                    case EWOULDBLOCK, EBUSY -> ProblemKind.PORT_IN_USE.with("one that has locked it");
                     default -> ProblemKind.NOT_SERIAL.with("error " + errno);
                 });
     }

@@ -12,4 +12,7 @@ public interface SerialLink extends Link {
 
     /** Changes speed without closing, which would reset some devices. Takes effect before any later write. */
     void tune(Speed speed);
+
+    /** Looks for another program that has opened the port since. If there is one, a later read fails. */
+    void failIfShared();
 }

@@ -18,30 +18,53 @@ public enum ProblemKind {
 
     // Sources.
     WRONG_FORMAT("it sends <format>, not receptions", "<port advice>"),
-    NO_BYTES(
-            "connected, but no bytes come",
-            "under an empty sky that can last a minute, but 30004 and 30104 are input ports and never answer: <port advice>"),
+    NO_BYTES("connected, but no bytes come", "under an empty sky that can last a minute. If it goes on, <port advice>"),
+    INPUT_PORT("connected, but no bytes come: this is a decoder's input port, which never answers", "<port advice>"),
+    NO_RECEPTIONS(
+            "nothing has been heard for <time>",
+            "check the antenna, its cable and the amplifier with its power. If the sky is really that empty, raise quiet-limit"),
+    DAMAGED_STREAM(
+            "the stream is damaged (<count> of the last <count> frames are torn), so none of it is sent",
+            "look for a bridge that drops bytes, two programs that share the receiver behind it, or an overloaded machine"),
+    DAMAGED_SERIAL(
+            "the stream is damaged (<count> of the last <count> frames are torn), so none of it is sent",
+            "look for another program that reads this port, a line without RTS/CTS flow control, or a bad cable or power supply"),
     NO_FRAMES("bytes but no frames: this is not BEAST, AVR or dump978 output", "<port advice>"),
-    NO_HEARTBEAT("no frame for <time>, not even a heartbeat", ""),
-    ONLY_RESULTS("it carries only multilateration results, which this antenna did not hear", "use port 30005"),
-    WRONG_BAND("it carries 1090 MHz traffic, which belongs under source", "dump978's port is 30978"),
+    NO_HEARTBEAT("no frame for <time>, not even a heartbeat", "the decoder hangs: restart it"),
+    ONLY_RESULTS("it carries only multilateration results, which this antenna did not hear", "<port advice>"),
+    ONLY_CONVERSIONS(
+            "it carries only 1090 MHz frames that were converted from UAT, which no antenna heard", "<port advice>"),
+    WRONG_BAND("it carries 1090 MHz traffic, which belongs under source", "<port advice>"),
     AGGREGATE(
             "the stream alternates between receiver ids, so it is an aggregate and none of it is sent",
             "use the port of the decoder that has this antenna alone"),
-    TWO_CLOCKS("the counter keeps stepping back, so the stream holds two clocks", ""),
-    UNTIMED("receptions carry no time, so the clock is declared unknown and they are of no use to multilateration", ""),
+    TWO_CLOCKS(
+            "the counter keeps stepping back, so the stream holds two clocks and the clock is declared unknown",
+            "use a decoder into which no other receiver is fed"),
+    UNTIMED(
+            "receptions carry no time, so the clock is declared unknown, they are of no use to multilateration, and conversions from UAT cannot be told apart from them",
+            "<port advice>"),
     NO_DEVICE("no such device", "plug it in, and compare the name with ls /dev/serial/by-id"),
     UNPLUGGED("the device was unplugged", ""),
     NOT_SERIAL("it does not open as a serial port (<cause>)", ""),
-    NO_PERMISSION("no permission to open it", "the device must belong to the group dialout"),
-    PORT_IN_USE("another program has it open", "stop that, or use its network port"),
+    NO_PERMISSION(
+            "no permission to open it: it belongs to the group <group>",
+            "run sudo adduser <user> <group>, and then restart the service or log in again"),
+    NO_GROUP_ACCESS(
+            "no permission to open it: it belongs to the group <group>, and no ordinary group may use it",
+            "give it GROUP=\"dialout\", MODE=\"0660\" in a udev rule, which unlike chmod outlasts a replug"),
+    PORT_IN_USE(
+            "another program has it open: <program>",
+            "two readers damage each other's stream, so stop that one or feed from its network port, which is 30005 on a 1090 MHz decoder"),
     SERIAL_SILENT("no bytes: the port opens and stays silent", "check the antenna, and that the device's output is on"),
     SERIAL_NOISE("bytes but no frames at any speed so far", "set baud, or set the device to BEAST or AVR output"),
     OVER_CEILING("more is heard than the ceiling of <count> bytes a second", ""),
 
     // Relays.
-    HANDSHAKE_TIMEOUT("no answer to the handshake in <time>", "is this the wrong port? The usual one is 10900"),
-    HANDSHAKE_GARBLED("it sent <what>: wrong port or wrong relay key", "the usual port is 10900"),
+    HANDSHAKE_TIMEOUT(
+            "no answer to the handshake in <time>",
+            "this may be the wrong port: compare it with what its operator publishes"),
+    HANDSHAKE_GARBLED("it sent <what>: wrong port or wrong relay key", "compare both with what its operator publishes"),
     HANDSHAKE_CLOSED(
             "it hung up during the handshake: probably a wrong relay key",
             "compare it with what its operator publishes"),

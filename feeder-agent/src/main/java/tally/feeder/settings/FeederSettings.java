@@ -1,5 +1,7 @@
 package tally.feeder.settings;
 
+import static tally.feeder.limit.Millis.NEVER;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +30,8 @@ public record FeederSettings(
     /** Two seconds of it hold the longest reception several times. */
     private static final int MIN_CEILING = 1000;
 
+    private static final int MIN_QUIET_LIMIT_SECONDS = 5;
+
     /** {@code where} names the settings file, for an error about something that is missing from it. */
     public static FeederSettings read(Entries entries, String where, Geoid geoid) throws BadSetting {
         List<SourceSetting> sources = sources(entries);
@@ -41,6 +45,7 @@ public record FeederSettings(
         int baud = entries.get(Setting.BAUD)
                 .read(text -> text.equalsIgnoreCase("auto") ? 0 : Numbers.whole(text, 1200, 12_000_000));
         ClockClass clock = clock(entries.get(Setting.CLOCK));
+        long quietLimit = entries.get(Setting.QUIET_LIMIT).read(FeederSettings::quietLimit);
         List<SourceSetting> sources = new ArrayList<>();
         for (Setting setting : List.of(Setting.SOURCE, Setting.UAT)) {
             Entry entry = entries.get(setting);
@@ -52,7 +57,13 @@ public record FeederSettings(
             if (!sources.isEmpty() && sources.get(0).address().equals(address)) {
                 throw entry.refuse("source is the same; for 978 MHz alone, set source = off");
             }
-            sources.add(new SourceSetting(setting == Setting.UAT, address, endpoint, baud, clock));
+            sources.add(new SourceSetting(
+                    setting == Setting.UAT,
+                    address,
+                    endpoint,
+                    baud,
+                    clock,
+                    setting == Setting.UAT ? NEVER : quietLimit));
         }
         if (sources.isEmpty()) {
             throw entries.get(Setting.SOURCE).refuse("uat is off too, so there is nothing to feed; set one of them");
@@ -86,7 +97,11 @@ public record FeederSettings(
         return state.resolve("hints");
     }
 
-    private static boolean isOff(String text) {
+    private static long quietLimit(String text) {
+        return isOff(text) ? NEVER : Numbers.millis(text, MIN_QUIET_LIMIT_SECONDS);
+    }
+
+    static boolean isOff(String text) {
         return text.equalsIgnoreCase("off") || text.equalsIgnoreCase("none") || text.equalsIgnoreCase("no");
     }
 

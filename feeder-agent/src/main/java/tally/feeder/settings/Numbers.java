@@ -1,5 +1,7 @@
 package tally.feeder.settings;
 
+import static tally.feeder.limit.Millis.SECOND;
+
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -22,10 +24,7 @@ final class Numbers {
     }
 
     static double metres(String text, int least, int most) {
-        int end = text.length();
-        while (end > 0 && !Character.isDigit(text.charAt(end - 1))) {
-            end--;
-        }
+        int end = unitAt(text);
         String wanted = "write a length from " + least + " to " + most + " m, such as 34 m or 112 ft";
         double scale =
                 switch (text.substring(end).strip().toLowerCase(Locale.ROOT)) {
@@ -35,6 +34,28 @@ final class Numbers {
                     default -> throw new IllegalArgumentException(wanted);
                 };
         return inRange(text.substring(0, end), scale, least, most, wanted);
+    }
+
+    static long millis(String text, int leastSeconds) {
+        int end = unitAt(text);
+        String wanted = "write a time of " + leastSeconds + " s to a year with its unit, such as 30 min or 6 h, or off";
+        double scale =
+                switch (text.substring(end).strip().toLowerCase(Locale.ROOT)) {
+                    case "s", "sec", "second", "seconds" -> 1;
+                    case "m", "min", "mins", "minute", "minutes" -> 60;
+                    case "h", "hr", "hrs", "hour", "hours" -> 3600;
+                    case "d", "day", "days" -> 86_400;
+                    default -> throw new IllegalArgumentException(wanted);
+                };
+        return Math.round(SECOND * inRange(text.substring(0, end), scale, leastSeconds, 366 * 86_400, wanted));
+    }
+
+    private static int unitAt(String text) {
+        int end = text.length();
+        while (end > 0 && !Character.isDigit(text.charAt(end - 1))) {
+            end--;
+        }
+        return end;
     }
 
     static String plainMinus(String text) {

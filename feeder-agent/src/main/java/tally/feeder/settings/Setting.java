@@ -12,6 +12,10 @@ public enum Setting {
             "The 1090 MHz receiver: a decoder's BEAST or AVR port, or a serial device."),
     UAT("HOST:PORT|PATH|off", "off", "The 978 MHz receiver: dump978's raw port (30978), or a serial device."),
     BAUD("RATE|auto", "auto", "The speed of a serial source."),
+    QUIET_LIMIT(
+            "TIME|off",
+            "6 h",
+            "With no reception for this long the 1090 MHz source is degraded, as with a dead antenna. 5 s and up."),
     RELAY("HOST:PORT=KEY", null, "A relay to feed. One is required; repeat it for up to 8."),
     RELAYS("COUNT", null, "How many relays to feed, up to 8. Places beyond the named relays are filled from hints."),
     DISCOVER("on|off", "on", "Whether to use the relays that relays suggest, as stand-ins and to fill places."),
@@ -48,7 +52,21 @@ public enum Setting {
 
     public static List<Setting> ofFeeder() {
         return List.of(
-                SOURCE, UAT, BAUD, RELAY, RELAYS, DISCOVER, LAT, LON, ALT, ALT_MSL, PRECISION, CLOCK, CEILING, STATE);
+                SOURCE,
+                UAT,
+                BAUD,
+                QUIET_LIMIT,
+                RELAY,
+                RELAYS,
+                DISCOVER,
+                LAT,
+                LON,
+                ALT,
+                ALT_MSL,
+                PRECISION,
+                CLOCK,
+                CEILING,
+                STATE);
     }
 
     public static List<Setting> ofSink() {

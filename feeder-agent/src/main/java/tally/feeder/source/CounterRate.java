@@ -15,16 +15,18 @@ final class CounterRate {
     /** Decoders hold frames back for up to a second, and reads are paced. */
     private static final double TOLERANCE = 0.25;
 
-    /** One odd window is a reset, a jump or a pause. Several in a row are another kind of counter. */
-    private static final int ODD_WINDOWS = 6;
+    /** One odd window is a reset, a jump or a pause. Two in a row are another kind of counter. */
+    private static final int ODD_WINDOWS = 2;
 
     enum Kind {
+        UNMEASURED,
         TWELVE_MHZ,
         GPS,
         OTHER
     }
 
-    private Kind kind = Kind.TWELVE_MHZ;
+    private Kind kind = Kind.UNMEASURED;
+    private boolean impossibleForGps;
     private long windowAt = NEVER;
     private long windowCounter;
     private int oddWindows;
@@ -38,23 +40,43 @@ final class CounterRate {
         windowAt = NEVER;
     }
 
+    /** The counter is of another kind from here on. */
+    void forget() {
+        restart();
+        kind = Kind.UNMEASURED;
+        oddWindows = 0;
+    }
+
+    /** Takes every counter, because one value that GPS time never has disproves it for the rest of the epoch. */
+    void check(long counter) {
+        impossibleForGps |= counter >> 30 > 86_400 || (counter & (TICKS_GPS - 1)) >= 1_000_000_000;
+    }
+
+    void allowGps() {
+        impossibleForGps = false;
+    }
+
+    boolean excludesGps() {
+        return impossibleForGps || kind == Kind.TWELVE_MHZ;
+    }
+
     /** Takes the newest counter of one read. */
     void sample(long counter, long now) {
         if (windowAt != NEVER) {
             if (now - windowAt < WINDOW_MILLIS) {
                 return;
             }
-            judge((double) (counter - windowCounter) * SECOND / (now - windowAt), counter);
+            judge((double) (counter - windowCounter) * SECOND / (now - windowAt));
         }
         windowAt = now;
         windowCounter = counter;
     }
 
-    private void judge(double perSecond, long counter) {
+    private void judge(double perSecond) {
         if (isNear(perSecond, TICKS_12MHZ)) {
             kind = Kind.TWELVE_MHZ;
             oddWindows = 0;
-        } else if (isNear(perSecond, TICKS_GPS) && isTimeOfDay(windowCounter) && isTimeOfDay(counter)) {
+        } else if (isNear(perSecond, TICKS_GPS) && !impossibleForGps) {
             kind = Kind.GPS;
             oddWindows = 0;
         } else if (++oddWindows >= ODD_WINDOWS) {
@@ -64,9 +86,5 @@ final class CounterRate {
 
     private static boolean isNear(double perSecond, long ticks) {
         return Math.abs(perSecond / (double) ticks - 1) < TOLERANCE;
-    }
-
-    private static boolean isTimeOfDay(long counter) {
-        return counter / TICKS_GPS <= 86_400 && counter % TICKS_GPS < 1_000_000_000;
     }
 }

@@ -1,13 +1,15 @@
 package tally.feeder.source;
 
 import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.batch.Backlog;
 import tally.feeder.batch.ReceptionConsumer;
+import tally.feeder.beast.CounterStatus;
 import tally.feeder.beast.LeftOut;
-import tally.feeder.beast.RadarcapeTime;
 import tally.feeder.beast.Reception;
 import tally.feeder.beast.StreamFormat;
 import tally.feeder.beast.StreamListener;
@@ -15,16 +17,29 @@ import tally.feeder.host.Host;
 import tally.feeder.limit.FlapDetector;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
+import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.settings.SourceSetting;
 import tally.feeder.wire.ClockClass;
 
 /** Sorts what a source's decoder finds: this antenna's own receptions go to the consumer, and the rest is counted. */
 final class ReceptionFilter implements StreamListener {
+    /** A line without a time of its own is stamped when it is read, which is true enough for this long. */
+    private static final long MAX_UNSTAMPED_WAIT_MILLIS = 2 * SECOND;
+    /** This many foreign frames in a row are the wrong port, and no longer strays. */
+    private static final int MAX_FOREIGN_RUN = 20;
+
+    private static final int NON_TRANSPONDER_SQUITTER = 18;
+
     private final Host host;
+    private final SourceSetting setting;
     private final ReceptionConsumer consumer;
     private final @Nullable Timebase timebase;
     private final FlapDetector aggregate = new FlapDetector();
+    private final DamageDetector damage = new DamageDetector();
     private final long[] leftOut = new long[LeftOut.values().length];
+
     private long now;
+    private long waitedMillis;
     private long receptions;
     private long receivedAt = LONG_AGO;
     private long validCount;
@@ -34,30 +49,39 @@ final class ReceptionFilter implements StreamListener {
     private long announcedId;
     private long heardId;
     private boolean heardAny;
-    private long mlatResults;
-    private boolean wrongBand;
     private boolean stampsTime = true;
+    /** What {@link #validCount} was when a serial port was last tuned. Rubbish before the first frame is no damage. */
+    private long validCountAtTuning = -1;
 
-    /** The UAT source has no timebase. */
-    ReceptionFilter(Host host, ReceptionConsumer consumer, @Nullable Timebase timebase) {
+    private int foreignRun;
+    private LeftOut lastForeign = LeftOut.WRONG_BAND;
+
+    ReceptionFilter(Host host, SourceSetting setting, ReceptionConsumer consumer) {
         this.host = host;
+        this.setting = setting;
         this.consumer = consumer;
-        this.timebase = timebase;
+        timebase = setting.uat() ? null : new Timebase(setting, consumer, new RateLimitedLog(host));
     }
 
     void opened(long at) {
         announcedId = 0;
         heardAny = false;
-        mlatResults = 0;
-        wrongBand = false;
+        foreignRun = 0;
         format = null;
         if (timebase != null) {
-            timebase.receiverChanged(at);
+            timebase.reopened(at);
         }
     }
 
-    void beforeRead(long at) {
+    void serialTuned() {
+        validCountAtTuning = validCount;
+        damage.reset();
+    }
+
+    /** What is decoded next may have waited this long to be read. */
+    void beforeRead(long at, long waited) {
         now = at;
+        waitedMillis = waited;
     }
 
     void afterRead() {
@@ -65,43 +89,65 @@ final class ReceptionFilter implements StreamListener {
             if (aggregate.ends(now)) {
                 timebase.receiverChanged(now);
             }
-            timebase.review(now);
+            timebase.review(isUat() && !heardAny, now);
         }
     }
 
     @Override
     public void reception(Reception heard, StreamFormat arrivedAs) {
-        validCount++;
         format = arrivedAs;
-        if (arrivedAs == StreamFormat.UAT) {
-            stampsTime = heard.counter() == Reception.NO_TIME;
-            if (stampsTime) {
-                heard.setCounter(host.wallMillis() * 1000 & Reception.COUNTER_MASK);
-            }
-        } else if (timebase == null) {
-            wrongBand = true;
-            leftOut(LeftOut.WRONG_BAND);
-            return;
-        } else if (isFromOneReceiver(timebase)) {
-            timebase.observe(heard.counter(), arrivedAs, now);
+        LeftOut why;
+        if (waitedMillis > Backlog.MAX_AGE_MILLIS) {
+            why = LeftOut.STALE;
+        } else if (damage.isDamaged(now)) {
+            why = LeftOut.DAMAGED_STREAM;
         } else {
-            leftOut(LeftOut.AGGREGATE);
+            why = arrivedAs == StreamFormat.UAT ? screenUat(heard) : screen1090(heard, arrivedAs);
+        }
+        if (why != null) {
+            leftOut(why);
             return;
         }
+        validCount++;
+        damage.whole();
+        foreignRun = 0;
         receptions++;
         receivedAt = now;
         consumer.add(heard, now);
     }
 
-    /** Ids are compared only when a real reception comes, so those of forwarded results and conversions don't count. */
-    private boolean isFromOneReceiver(Timebase counters) {
+    private @Nullable LeftOut screenUat(Reception heard) {
+        stampsTime = heard.counter() == Reception.NO_TIME;
+        if (stampsTime) {
+            heard.setCounter(host.wallMillis() * 1000 & Reception.COUNTER_MASK);
+        }
+        return stampsTime && waitedMillis > MAX_UNSTAMPED_WAIT_MILLIS ? LeftOut.STALE : null;
+    }
+
+    private @Nullable LeftOut screen1090(Reception heard, StreamFormat arrivedAs) {
+        if (timebase == null) {
+            return LeftOut.WRONG_BAND;
+        }
+        // Conversions from UAT are DF18. In BEAST they are known even before the first timed frame has come.
+        if (heard.counter() == 0
+                && (timebase.isTimed()
+                        || (arrivedAs == StreamFormat.BEAST
+                                && heard.format() == Reception.MODE_S_LONG
+                                && heard.downlinkFormat() == NON_TRANSPONDER_SQUITTER))) {
+            return LeftOut.UNTIMED;
+        }
+        // Ids are compared only here, so those of forwarded results and conversions do not count.
         if (heardAny && announcedId != heardId) {
             aggregate.beginsWithEvent(now);
-            counters.receiverChanged(now);
+            timebase.receiverChanged(now);
         }
         heardAny = true;
         heardId = announcedId;
-        return !aggregate.isActive();
+        if (aggregate.isActive()) {
+            return LeftOut.AGGREGATE;
+        }
+        timebase.observe(heard.counter(), arrivedAs, now);
+        return null;
     }
 
     @Override
@@ -110,20 +156,42 @@ final class ReceptionFilter implements StreamListener {
     }
 
     @Override
-    public void radarcapeStatus(RadarcapeTime time) {
-        if (timebase != null) {
-            timebase.radarcapeSays(time, now);
+    public void counterStatus(CounterStatus status) {
+        if (timebase != null && !damage.isDamaged(now)) {
+            timebase.statusSays(status, now);
         }
     }
 
     @Override
     public void leftOut(LeftOut why) {
         leftOut[why.ordinal()]++;
-        mlatResults += why == LeftOut.MLAT_RESULTS ? 1 : 0;
-        validCount += switch (why) {
-            case OTHER_FRAMES, TORN_FRAMES, BAD_LINES, OVERLONG_LINES -> 0;
-            default -> 1;
-        };
+        switch (why) {
+            case OTHER_FRAMES, TORN_FRAMES, BAD_LINES, OVERLONG_LINES -> {}
+            case MLAT_RESULTS, CONVERTED_UAT, WRONG_BAND -> {
+                foreignRun = Math.min(MAX_FOREIGN_RUN, foreignRun + 1);
+                lastForeign = why;
+                deviceFrame();
+            }
+            default -> deviceFrame();
+        }
+    }
+
+    @Override
+    public void deviceFrame() {
+        validCount++;
+        damage.whole();
+    }
+
+    @Override
+    public void damage() {
+        if (validCount != validCountAtTuning) {
+            damage.torn(now);
+        }
+    }
+
+    @Override
+    public void strayBytes(int count) {
+        leftOut[LeftOut.STRAY_BYTES.ordinal()] += count;
     }
 
     /** Counts the frames and lines that only a receiver or a decoder would send. */
@@ -131,17 +199,34 @@ final class ReceptionFilter implements StreamListener {
         return validCount;
     }
 
-    /** Why a stream that makes sense is still not this antenna's, or null. */
+    boolean isDamaged() {
+        return damage.isDamaged(now);
+    }
+
+    boolean hasSentHeartbeats() {
+        return leftOut[LeftOut.HEARTBEATS.ordinal()] > 0;
+    }
+
+    /** Why a stream of valid frames is still not published, or null. */
     @Nullable
     Problem objection() {
-        if (aggregate.isActive()) {
+        if (isDamaged()) {
+            return (setting.endpoint() == null ? ProblemKind.DAMAGED_SERIAL : ProblemKind.DAMAGED_STREAM)
+                    .with(DamageDetector.MAX_TORN, DamageDetector.WINDOW_FRAMES);
+        } else if (aggregate.isActive()) {
             return ProblemKind.AGGREGATE.with();
-        } else if (wrongBand) {
-            return ProblemKind.WRONG_BAND.with();
-        } else if (!heardAny && mlatResults >= 20) {
-            return ProblemKind.ONLY_RESULTS.with();
+        } else if (foreignRun < MAX_FOREIGN_RUN || heardAny) {
+            return null;
         }
-        return null;
+        return switch (lastForeign) {
+            case MLAT_RESULTS -> ProblemKind.ONLY_RESULTS.with(setting.portAdvice());
+            // A decoder's own port carries conversions too, and under an empty sky nothing else.
+            case CONVERTED_UAT ->
+                !setting.uat() && setting.isOnUsualPort()
+                        ? null
+                        : ProblemKind.ONLY_CONVERSIONS.with(setting.portAdvice());
+            default -> ProblemKind.WRONG_BAND.with(setting.portAdvice());
+        };
     }
 
     /** Whether receptions get their time from the moment at which they are read. */
@@ -159,7 +244,7 @@ final class ReceptionFilter implements StreamListener {
     }
 
     ClockClass clock() {
-        return timebase == null || (isUat() && !heardAny) ? ClockClass.UNKNOWN : timebase.clock();
+        return timebase == null ? ClockClass.UNKNOWN : timebase.clock();
     }
 
     @Nullable

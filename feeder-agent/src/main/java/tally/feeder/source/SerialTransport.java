@@ -3,6 +3,7 @@ package tally.feeder.source;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
@@ -35,7 +36,7 @@ final class SerialTransport implements Transport {
     private static final long SETTLE_MILLIS = 800;
 
     /** Binary, all downlink formats, timestamps, CRC check and error correction on, no Mode A/C. */
-    private static final String BEAST_SWITCHES = "CdEfij";
+    private static final String BEAST_SWITCHES = "CdEfgij";
 
     private enum State {
         CLOSED,
@@ -56,6 +57,7 @@ final class SerialTransport implements Transport {
     private long step;
     private long stepEndsAt;
     private long tunedAt;
+    private long holderSearchAt = LONG_AGO;
 
     /** A {@code baud} of 0 is to be found. */
     SerialTransport(Host host, String path, int baud) {
@@ -66,7 +68,7 @@ final class SerialTransport implements Transport {
     }
 
     @Override
-    public @Nullable Link open(long now) throws IOException {
+    public @Nullable Link open(ReceptionFilter filter, long now) throws IOException {
         if (state == State.CLOSED) {
             state = State.OPENING;
             link = host.openSerial(path, speed);
@@ -74,6 +76,7 @@ final class SerialTransport implements Transport {
         if (!requireNonNull(link).isConnected()) {
             return null;
         }
+        filter.serialTuned();
         tunedAt = LONG_AGO;
         searchAgain(now);
         return link;
@@ -87,6 +90,10 @@ final class SerialTransport implements Transport {
     @Override
     public void afterRead(StreamHealth health, ReceptionFilter filter, long now) throws IOException {
         SerialLink port = requireNonNull(link);
+        if (filter.isDamaged() && now >= holderSearchAt) {
+            holderSearchAt = now + MINUTE;
+            port.failIfShared();
+        }
         if (health.isValid() && health.validAt() >= tunedAt + SETTLE_MILLIS) {
             state = state == State.SEARCHING ? State.LOCKED : state;
             if (filter.isUntimed() && state == State.LOCKED) {
@@ -98,17 +105,18 @@ final class SerialTransport implements Transport {
         } else if (health.isValid()) {
             // It talks, at this speed or at the one before. Listen long at each, and write nothing.
             if (now >= tunedAt + MAX_DWELL_MILLIS) {
-                tryNextSpeed(port, now);
+                tryNextSpeed(port, filter, now);
             }
         } else if (now >= stepEndsAt) {
-            tryNextSpeed(port, now);
+            tryNextSpeed(port, filter, now);
             if (step >= speeds.size() && !filter.isUat()) {
                 port.write(startCommands());
             }
         }
     }
 
-    private void tryNextSpeed(SerialLink port, long now) {
+    private void tryNextSpeed(SerialLink port, ReceptionFilter filter, long now) {
+        filter.serialTuned();
         step++;
         long pass = step / speeds.size();
         Speed usual = speeds.get((int) ((first + step) % speeds.size()));
@@ -132,8 +140,9 @@ final class SerialTransport implements Transport {
     private ByteBuffer startCommands() {
         String commands =
                 switch (speed.baud()) {
-                    case 921_600 -> "#00\r"; // HULC: start
-                    case 115_200 -> "#43-12\n"; // microADSB: start, with time
+                    case 921_600 ->
+                        "#49-02\r#00\r"; // GNS5892: start. HULC: state the firmware, which shows that it is there
+                    case 115_200 -> "#43-12\r\n"; // microADSB: start, with time
                     default -> beastCommands();
                 };
         return ByteBuffer.wrap(commands.getBytes(US_ASCII));
@@ -151,6 +160,11 @@ final class SerialTransport implements Transport {
     @Override
     public boolean works(StreamHealth health, ReceptionFilter filter, long now) {
         return state == State.LOCKED || state == State.ASKED_FOR_TIME;
+    }
+
+    @Override
+    public boolean isSearching() {
+        return state == State.SEARCHING;
     }
 
     @Override

@@ -1,11 +1,14 @@
 package tally.feeder.source;
 
+import static tally.feeder.limit.Millis.LONG_AGO;
 import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.batch.Backlog;
 import tally.feeder.batch.ReceptionConsumer;
 import tally.feeder.beast.ForeignStream;
 import tally.feeder.beast.StreamDecoder;
@@ -13,6 +16,7 @@ import tally.feeder.beast.StreamFormat;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.Backoff;
+import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
@@ -48,7 +52,8 @@ public final class Source {
 
     private final SourceSetting setting;
     private final String subject;
-    private final String portAdvice;
+    private final Host host;
+    private final long startedAt;
     private final Transport transport;
     private final ReceptionFilter filter;
     private final RateLimitedLog log;
@@ -56,6 +61,7 @@ public final class Source {
     private final ByteBuffer buffer = ByteBuffer.allocate(READ_BYTES);
     private State state = new Closed();
     private long visitedAt;
+    private long staleUntil = LONG_AGO;
     private long pace;
     private long dueAt;
     private final Backoff backoff = new Backoff();
@@ -64,18 +70,15 @@ public final class Source {
 
     public Source(Host host, SourceSetting setting, ReceptionConsumer consumer) {
         this.setting = setting;
-        subject = setting.name() + " " + setting.address();
-        portAdvice = setting.uat()
-                ? "use dump978's raw port, 30978 (a 1090 MHz decoder's 30005 goes under source)"
-                : "use the decoder's BEAST port, 30005";
+        this.host = host;
+        subject = setting.subject();
+        startedAt = host.now();
         log = new RateLimitedLog(host);
         Endpoint endpoint = setting.endpoint();
         transport = endpoint == null
                 ? new SerialTransport(host, setting.address(), setting.baud())
-                : new TcpTransport(host, endpoint, portAdvice);
-        Timebase timebase =
-                new Timebase(subject, endpoint == null, setting.clock(), consumer, new RateLimitedLog(host));
-        filter = new ReceptionFilter(host, consumer, setting.uat() ? null : timebase);
+                : new TcpTransport(host, endpoint, setting);
+        filter = new ReceptionFilter(host, setting, consumer);
         dueAt = host.now();
         rate = new RateMeter(dueAt);
     }
@@ -88,7 +91,7 @@ public final class Source {
                 return now < dueAt ? dueAt : transport.deadline();
             }
             if (state instanceof Open open && (drain || now >= dueAt)) {
-                read(open, now);
+                read(open, drain, now);
                 transport.afterRead(open.health(), filter, now);
                 review(open.health(), now);
             }
@@ -131,9 +134,12 @@ public final class Source {
     }
 
     private boolean open(long now) throws IOException {
-        Link link = transport.open(now);
+        Link link = transport.open(filter, now);
         if (link != null) {
-            state = new Open(link, new StreamDecoder(filter, setting.endpoint() != null), new StreamHealth(now));
+            state = new Open(
+                    link,
+                    new StreamDecoder(filter, setting.endpoint() != null),
+                    new StreamHealth(now, working || hasProblem(ProblemKind.NO_RECEPTIONS)));
             filter.opened(now);
             visitedAt = now;
             pace = FIRST_PACE_MILLIS;
@@ -141,24 +147,19 @@ public final class Source {
         return link != null;
     }
 
-    private void read(Open open, long now) throws IOException {
-        filter.beforeRead(now);
+    private void read(Open open, boolean sealing, long now) throws IOException {
         long total = 0;
         int count = READ_BYTES;
         // Reading on until nothing comes also finds an end of the stream that stands behind the last bytes.
         for (int reads = 0; count > 0 && reads < MAX_READS; reads++) {
             count = open.link().read(buffer.clear());
-            long validBefore = filter.validCount();
-            open.decoder().decode(buffer.array(), 0, count);
-            open.health().read(count, filter.validCount() != validBefore, now);
             total += count;
+            decode(open, count, sealing || (total == 0 && transport.isSearching()), now);
         }
         filter.afterRead();
-        ForeignStream foreign = open.decoder().foreign();
-        if (foreign != null) {
-            throw ProblemKind.WRONG_FORMAT
-                    .with(foreign.description(), portAdvice)
-                    .exception();
+        if (now - visitedAt > Backlog.MAX_AGE_MILLIS && total >= READ_BYTES) {
+            // The socket was probably full, so more that is just as old waits at the sender.
+            staleUntil = now + SECOND;
         }
         long fitting = BYTES_PER_VISIT * Math.max(1, now - visitedAt) / Math.max(1, total);
         long slowest = working && !filter.stampsTime() ? MAX_PACE_MILLIS : ATTENTIVE_PACE_MILLIS;
@@ -167,12 +168,45 @@ public final class Source {
         dueAt = count == READ_BYTES ? now : now + pace;
     }
 
-    private void review(StreamHealth health, long now) {
-        Problem found = health.isNoise(now) ? transport.noise() : filter.objection();
-        boolean works = found == null && transport.works(health, filter, now);
-        if (found == null && !works && health.isOverdue(now)) {
-            found = transport.silence();
+    private void decode(Open open, int count, boolean flushIfLast, long now) throws IOException {
+        // The clock is read afresh, because the process can be paused in the middle of a turn.
+        filter.beforeRead(now, now < staleUntil ? NEVER : host.now() - visitedAt);
+        long validBefore = filter.validCount();
+        open.decoder().decode(buffer.array(), 0, count);
+        if (count == 0 && flushIfLast) {
+            open.decoder().flush();
         }
+        open.health().read(count, filter.validCount() != validBefore, now);
+        ForeignStream foreign = open.decoder().foreign();
+        if (foreign != null) {
+            throw ProblemKind.WRONG_FORMAT
+                    .with(foreign.description(), setting.portAdvice())
+                    .exception();
+        }
+    }
+
+    private @Nullable Problem diagnose(StreamHealth health, boolean linkWorks, long now) {
+        if (health.isNoise(now)) {
+            return transport.noise();
+        }
+        Problem objection = health.isValid() ? filter.objection() : null;
+        if (objection != null) {
+            return objection;
+        } else if (!linkWorks) {
+            return health.isOverdue(now) ? transport.silence() : null;
+        }
+        boolean deaf = now - Math.max(startedAt, filter.receivedAt()) >= setting.quietLimitMillis();
+        return deaf ? ProblemKind.NO_RECEPTIONS.with(Format.duration(setting.quietLimitMillis())) : null;
+    }
+
+    private boolean hasProblem(ProblemKind kind) {
+        return problem != null && problem.kind() == kind;
+    }
+
+    private void review(StreamHealth health, long now) {
+        boolean linkWorks = transport.works(health, filter, now);
+        Problem found = diagnose(health, linkWorks, now);
+        boolean works = found == null && linkWorks;
         if (works && !working) {
             StreamFormat format = filter.format();
             log.recovered(subject + ": connected" + transport.detail()
@@ -190,6 +224,11 @@ public final class Source {
 
     private void fail(Problem why, long now) {
         close();
+        if (why.kind() == ProblemKind.NO_HEARTBEAT && !filter.hasSentHeartbeats()) {
+            // Silence is no fault in such a source. A new connection only makes sure that it is still there.
+            dueAt = now;
+            return;
+        }
         working = false;
         problem = why;
         log.trouble(subject, why, "Trying again every 1 to 10 s.");

@@ -11,11 +11,14 @@ final class StreamHealth {
     private static final long MAX_INVALID_BYTES = 8192;
 
     private final long openedAt;
+    private final long quietAt;
     private long validAt;
     private boolean everValid;
     private long invalidBytes;
 
-    StreamHealth(long openedAt) {
+    /** {@code resumed} is for a connection that replaces a working one. */
+    StreamHealth(long openedAt, boolean resumed) {
+        quietAt = resumed ? openedAt : openedAt + 2 * SECOND;
         this.openedAt = openedAt;
         this.validAt = openedAt;
     }
@@ -35,14 +38,14 @@ final class StreamHealth {
         return invalidBytes >= MAX_INVALID_BYTES || (isOverdue(now) && invalidBytes > 0);
     }
 
-    /** Nothing has made sense yet, and something should have. */
+    /** Nothing has been valid yet, and something should have. */
     boolean isOverdue(long now) {
         return !everValid && now - openedAt >= TIMEOUT_MILLIS;
     }
 
     /** Whether it has stayed open for a moment without sending any rubbish. */
     boolean isQuiet(long now) {
-        return invalidBytes == 0 && now - openedAt >= 2 * SECOND;
+        return invalidBytes == 0 && now >= quietAt;
     }
 
     /** The last frame, or else the opening. */

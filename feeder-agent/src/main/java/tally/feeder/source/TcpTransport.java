@@ -9,6 +9,7 @@ import tally.feeder.host.Link;
 import tally.feeder.net.Dialer;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
+import tally.feeder.settings.SourceSetting;
 import tally.feeder.wire.Endpoint;
 
 /** A decoder's output port. It is never written to, because its commands can change what other clients get. */
@@ -17,15 +18,15 @@ final class TcpTransport implements Transport {
     private static final long SILENCE_TIMEOUT_MILLIS = 150 * SECOND;
 
     private final Dialer dialer;
-    private final String portAdvice;
+    private final SourceSetting setting;
 
-    TcpTransport(Host host, Endpoint endpoint, String portAdvice) {
+    TcpTransport(Host host, Endpoint endpoint, SourceSetting setting) {
         this.dialer = new Dialer(host, endpoint, Link.Purpose.SOURCE, address -> true);
-        this.portAdvice = portAdvice;
+        this.setting = setting;
     }
 
     @Override
-    public @Nullable Link open(long now) throws IOException {
+    public @Nullable Link open(ReceptionFilter filter, long now) throws IOException {
         Link link = dialer.poll(now);
         if (link != null) {
             dialer.succeeded();
@@ -49,17 +50,24 @@ final class TcpTransport implements Transport {
 
     @Override
     public boolean works(StreamHealth health, ReceptionFilter filter, long now) {
-        return health.isValid() || (filter.isUat() && health.isQuiet(now));
+        boolean mayBeSilent =
+                filter.isUat() ? !setting.isOnInputPort() : filter.validCount() > 0 && !filter.hasSentHeartbeats();
+        return health.isValid() || (mayBeSilent && health.isQuiet(now));
+    }
+
+    @Override
+    public boolean isSearching() {
+        return false;
     }
 
     @Override
     public Problem silence() {
-        return ProblemKind.NO_BYTES.with(portAdvice);
+        return (setting.isOnInputPort() ? ProblemKind.INPUT_PORT : ProblemKind.NO_BYTES).with(setting.portAdvice());
     }
 
     @Override
     public Problem noise() {
-        return ProblemKind.NO_FRAMES.with(portAdvice);
+        return ProblemKind.NO_FRAMES.with(setting.portAdvice());
     }
 
     @Override

@@ -1,143 +1,172 @@
 package tally.feeder.source;
 
-import static tally.feeder.limit.Millis.LONG_AGO;
-import static tally.feeder.limit.Millis.MINUTE;
+import static java.util.Objects.requireNonNull;
 
 import org.jspecify.annotations.Nullable;
 import tally.feeder.batch.ReceptionConsumer;
-import tally.feeder.beast.RadarcapeTime;
+import tally.feeder.beast.CounterStatus;
 import tally.feeder.beast.StreamFormat;
 import tally.feeder.limit.FlapDetector;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.settings.SourceSetting;
 import tally.feeder.wire.ClockClass;
 
 /** Follows the 1090 MHz counter: begins an epoch when it breaks, and knows what can truthfully be said of it. */
 final class Timebase {
-    /** A stream counts as untimed if its receptions have had no counter for this long, or never had one. */
-    private static final long UNTIMED_MILLIS = 10 * MINUTE;
-
-    private final String subject;
-    private final boolean serial;
+    private final SourceSetting setting;
     private final @Nullable ClockClass stated;
     private final ReceptionConsumer consumer;
     private final RateLimitedLog log;
     private final FlapDetector twoClocks = new FlapDetector();
     private final CounterRate rate = new CounterRate();
+
     private @Nullable StreamFormat format;
-    private @Nullable RadarcapeTime radarcape;
-    private long ticksPerSecond = CounterRate.TICKS_12MHZ;
+    private @Nullable CounterStatus lastStatus;
+    /** What two status frames in a row have said. */
+    private @Nullable CounterStatus status;
+
+    private ClockEvidence evidence;
+    private long ticksPerSecond;
     private long highest;
     private long newest;
-    private long timedAt = LONG_AGO;
+    private boolean timed;
     private boolean untimed;
-    private boolean saidUntimed;
     private boolean epochUsed;
 
-    /** {@code stated} is the owner's word on the clock, or null to find out. */
-    Timebase(
-            String subject,
-            boolean serial,
-            @Nullable ClockClass stated,
-            ReceptionConsumer consumer,
-            RateLimitedLog log) {
-        this.subject = subject;
-        this.serial = serial;
-        this.stated = stated;
+    Timebase(SourceSetting setting, ReceptionConsumer consumer, RateLimitedLog log) {
+        this.setting = setting;
+        this.stated = setting.clock();
         this.consumer = consumer;
         this.log = log;
+        evidence = weigh();
         updateTicks();
     }
 
     /** Call before the reception goes to the consumer. */
     void observe(long counter, StreamFormat arrivedAs, long now) {
         format = arrivedAs;
-        if (counter == 0) {
-            untimed = now - timedAt > UNTIMED_MILLIS;
-        } else {
+        untimed = counter == 0;
+        if (!untimed) {
             if (highest - counter > ticksPerSecond) {
                 restartCounter(now);
             }
+            rate.check(counter);
             highest = Math.max(highest, counter);
             newest = counter;
-            timedAt = now;
-            untimed = false;
+            timed = true;
         }
         epochUsed = true;
     }
 
-    void radarcapeSays(RadarcapeTime time, long now) {
-        if (radarcape != null && radarcape != time) {
-            restartCounter(now);
+    /** One frame alone is not believed: a damaged type byte makes a status frame of any long reception. */
+    void statusSays(CounterStatus said, long now) {
+        if (said == lastStatus && said != status) {
+            if (status != null && status.countsAsGps() != said.countsAsGps()) {
+                cut(now);
+                rate.forget();
+            }
+            status = said;
         }
-        radarcape = time;
-        updateTicks();
+        lastStatus = said;
     }
 
-    /** The source was reopened, or another receiver speaks through it. */
+    void reopened(long now) {
+        timed = false;
+        receiverChanged(now);
+    }
+
     void receiverChanged(long now) {
         cut(now);
         rate.restart();
-        radarcape = null;
-        timedAt = LONG_AGO;
+        status = null;
+        lastStatus = null;
         updateTicks();
     }
 
     /** Call after each read. */
-    void review(long now) {
+    void review(boolean uatOnly, long now) {
         if (newest != 0) {
             rate.sample(newest, now);
             newest = 0;
-            long before = ticksPerSecond;
-            updateTicks();
-            if (ticksPerSecond > before) {
-                // What looked like a second back at 12 MHz was 11 ms of GPS time.
-                twoClocks.forget();
-            }
+        }
+        long before = ticksPerSecond;
+        updateTicks();
+        if (ticksPerSecond > before) {
+            // What looked like a second back at 12 MHz was 11 ms of GPS time.
+            twoClocks.forget();
         }
         if (twoClocks.ends(now)) {
             cut(now);
-            log.recovered(subject + ": the counter is steady again, so its clock is declared again.");
         }
-        if (untimed && !saidUntimed) {
-            saidUntimed = true;
-            log.trouble(subject, ProblemKind.UNTIMED.with(), "A decoder's BEAST port, 30005, would give timing.");
+        ClockEvidence found = uatOnly ? ClockEvidence.OTHER_FORMAT : weigh();
+        if (found != evidence) {
+            declare(found);
         }
+    }
+
+    /** Whether this connection has had a counter. */
+    boolean isTimed() {
+        return timed;
     }
 
     boolean isUntimed() {
         return untimed;
     }
 
-    /** What the stream shows to be untrue is not declared, whatever the owner has set. */
     ClockClass clock() {
-        if (untimed || twoClocks.isActive()) {
-            return ClockClass.UNKNOWN;
-        } else if (stated != null) {
-            return stated;
-        } else if (radarcape != null) {
-            return switch (radarcape) {
-                case TWELVE_MHZ -> ClockClass.RADARCAPE_12MHZ;
-                case GPS -> ClockClass.RADARCAPE_GPS;
-                case EMULATED_GPS -> ClockClass.UNKNOWN;
-            };
-        } else if (format == StreamFormat.VENDOR_AVR || rate.kind() == CounterRate.Kind.OTHER) {
-            return ClockClass.UNKNOWN;
-        } else if (rate.kind() == CounterRate.Kind.GPS) {
-            return ClockClass.RADARCAPE_GPS;
-        } else if (serial) {
-            return format == StreamFormat.BEAST ? ClockClass.BEAST : ClockClass.UNKNOWN;
+        return evidence == ClockEvidence.SETTING ? requireNonNull(stated) : evidence.clock();
+    }
+
+    private void declare(ClockEvidence found) {
+        ClockClass before = clock();
+        evidence = found;
+        if (found == ClockEvidence.UNTIMED) {
+            log.trouble(setting.subject(), ProblemKind.UNTIMED.with(setting.timingAdvice()), "They are still sent.");
+        } else if (found == ClockEvidence.TWO_CLOCKS) {
+            log.trouble(setting.subject(), ProblemKind.TWO_CLOCKS.with(), "Receptions are still sent.");
+        } else if (clock() != before) {
+            log.recovered(
+                    setting.subject() + ": the clock is now declared " + clock().label() + ": " + found.reason() + ".");
         }
-        return ClockClass.DUMP1090;
+    }
+
+    /** What the stream shows to be untrue is not declared, whatever the owner has set. */
+    private ClockEvidence weigh() {
+        if (untimed) {
+            return ClockEvidence.UNTIMED;
+        } else if (twoClocks.isActive()) {
+            return ClockEvidence.TWO_CLOCKS;
+        } else if (status == CounterStatus.GPS_WITHOUT_FIX) {
+            return ClockEvidence.NO_FIX;
+        } else if (rate.kind() == CounterRate.Kind.OTHER) {
+            return ClockEvidence.OTHER_RATE;
+        }
+        ClockEvidence claim = stated != null ? ClockEvidence.SETTING : claim();
+        ClockClass claimed = stated != null ? stated : claim.clock();
+        if (claimed == ClockClass.RADARCAPE_GPS) {
+            return rate.excludesGps() ? ClockEvidence.NOT_GPS : claim;
+        }
+        return claimed != ClockClass.UNKNOWN && rate.kind() == CounterRate.Kind.GPS ? ClockEvidence.NOT_12MHZ : claim;
+    }
+
+    private ClockEvidence claim() {
+        if (status == CounterStatus.GPS) {
+            return ClockEvidence.GPS_STATUS;
+        } else if (status == CounterStatus.RADARCAPE_12MHZ) {
+            return ClockEvidence.RADARCAPE_STATUS;
+        } else if (format == StreamFormat.VENDOR_AVR) {
+            return ClockEvidence.OTHER_FORMAT;
+        } else if (rate.kind() == CounterRate.Kind.GPS && status == null) {
+            return ClockEvidence.GPS_RATE;
+        } else if (setting.endpoint() == null) {
+            return format == StreamFormat.BEAST ? ClockEvidence.SERIAL_BEAST : ClockEvidence.OTHER_FORMAT;
+        }
+        return ClockEvidence.DECODER;
     }
 
     private void restartCounter(long now) {
-        if (twoClocks.beginsWithEvent(now)) {
-            log.trouble(
-                    subject,
-                    ProblemKind.TWO_CLOCKS.with(),
-                    "Receptions are still sent, with the clock declared unknown. Is another receiver fed into this decoder?");
-        }
+        twoClocks.beginsWithEvent(now);
         if (!twoClocks.isActive()) {
             cut(now);
         }
@@ -150,13 +179,13 @@ final class Timebase {
         }
         epochUsed = false;
         highest = 0;
+        rate.allowGps();
     }
 
     private void updateTicks() {
-        boolean gps = radarcape != null
-                ? radarcape != RadarcapeTime.TWELVE_MHZ
+        boolean gps = status != null
+                ? status.countsAsGps()
                 : stated == ClockClass.RADARCAPE_GPS || rate.kind() == CounterRate.Kind.GPS;
-
         ticksPerSecond = gps ? CounterRate.TICKS_GPS : CounterRate.TICKS_12MHZ;
     }
 }

@@ -9,12 +9,15 @@ import tally.feeder.problem.Problem;
 sealed interface Transport permits TcpTransport, SerialTransport {
     /** Begins or continues to open. Returns null until the loop is woken or {@link #deadline()} comes. */
     @Nullable
-    Link open(long now) throws IOException;
+    Link open(ReceptionFilter filter, long now) throws IOException;
 
     long deadline();
 
     /** Looks after an open link, after each read. Throws to have it reopened. */
     void afterRead(StreamHealth health, ReceptionFilter filter, long now) throws IOException;
+
+    /** Whether a frame that ends a read may be taken as whole after a moment's silence, and not only at the seal. */
+    boolean isSearching();
 
     /** Whether the link can be called working. */
     boolean works(StreamHealth health, ReceptionFilter filter, long now);

@@ -48,7 +48,9 @@ public final class Summary implements Part {
         for (SourceReport source : report.sources()) {
             heard += source.receptions();
             for (Map.Entry<LeftOut, Long> count : source.leftOut().entrySet()) {
-                leftOut += count.getKey() == LeftOut.HEARTBEATS ? 0 : count.getValue();
+                leftOut += count.getKey() == LeftOut.HEARTBEATS || count.getKey() == LeftOut.STRAY_BYTES
+                        ? 0
+                        : count.getValue();
             }
         }
         for (RelayReport relay : report.relays()) {

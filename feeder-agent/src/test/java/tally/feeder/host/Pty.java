@@ -14,10 +14,12 @@ import java.util.Arrays;
 /** A real pseudo-terminal behind a stable name, as udev gives a USB receiver. This end plays the device. */
 public final class Pty implements AutoCloseable {
     private static final int READ_WRITE_NO_CTTY_NO_BLOCKING = 2 | 0x100 | 0x800;
-    private static final Libc LIBC = Native.load("c", Libc.class);
+    private static final PtyCalls LIBC = Native.load("c", PtyCalls.class);
 
-    interface Libc extends Library {
+    interface PtyCalls extends Library {
         int posix_openpt(int flags);
+
+        int open(String path, int flags);
 
         int unlockpt(int descriptor);
 
@@ -38,6 +40,7 @@ public final class Pty implements AutoCloseable {
 
     private final int master = LIBC.posix_openpt(READ_WRITE_NO_CTTY_NO_BLOCKING);
     private final Path link;
+    private int otherEnd = -1;
 
     public Pty(Path link) throws IOException {
         this.link = link;
@@ -47,6 +50,11 @@ public final class Pty implements AutoCloseable {
         LIBC.cfmakeraw(termios);
         LIBC.tcsetattr(master, 0, termios);
         Files.createSymbolicLink(link, Path.of(LIBC.ptsname(master)));
+    }
+
+    int openOtherEnd() {
+        otherEnd = LIBC.open(link.toString(), READ_WRITE_NO_CTTY_NO_BLOCKING);
+        return otherEnd;
     }
 
     /** Writes what fits, without waiting. */
@@ -73,6 +81,7 @@ public final class Pty implements AutoCloseable {
     @Override
     public void close() throws IOException {
         Files.delete(link);
+        LIBC.close(otherEnd);
         LIBC.close(master);
     }
 }

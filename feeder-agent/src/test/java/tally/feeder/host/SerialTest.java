@@ -1,7 +1,10 @@
 package tally.feeder.host;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -47,7 +50,7 @@ class SerialTest implements ReceptionConsumer {
     @BeforeEach
     void open() {
         source = new Source(
-                host, new SourceSetting(false, folder.resolve("receiver").toString(), null, 0, null), this);
+                host, new SourceSetting(false, folder.resolve("receiver").toString(), null, 0, null, NEVER), this);
     }
 
     @AfterEach
@@ -56,7 +59,7 @@ class SerialTest implements ReceptionConsumer {
     }
 
     private void runUntil(BooleanSupplier condition) {
-        host.runUntil(condition, () -> source.poll(host.now(), false));
+        host.runUntil(condition, () -> source.poll(host.now(), host.now() % SECOND < 10));
     }
 
     private boolean says(String words) {
@@ -91,6 +94,44 @@ class SerialTest implements ReceptionConsumer {
         runUntil(() -> says("serial port"));
 
         assertEquals(List.of(), counters);
+    }
+
+    @Test
+    void aPortThatAnotherProgramReadsIsNotOpenedUntilThatOneHasGone() throws Exception {
+        try (Pty device = new Pty(folder.resolve("receiver"))) {
+            Process other = new ProcessBuilder("sleep", "60")
+                    .redirectInput(folder.resolve("receiver").toFile())
+                    .start();
+            try {
+                runUntil(() -> says("another program has it open: sleep (process " + other.pid() + ")"));
+                assertEquals("", device.read());
+            } finally {
+                other.destroy();
+            }
+            runUntil(() -> says("no bytes"));
+        }
+    }
+
+    @Test
+    void aDecodersCommandLineShowsItsDeviceWhereItsDescriptorsAreHidden() {
+        Path device = Path.of("/dev/null");
+
+        assertTrue(SerialHolders.namesDevice(List.of("readsb", "--beast-serial=/dev/../dev/null"), device));
+        assertTrue(SerialHolders.namesDevice(List.of("beast-splitter", "--serial", "/dev/null"), device));
+        assertFalse(SerialHolders.namesDevice(List.of("readsb", "--device-type", "rtlsdr", "/dev/zero"), device));
+    }
+
+    @Test
+    void theKernelTakesTheExclusiveFlag() throws IOException {
+        try (Pty device = new Pty(folder.resolve("receiver"))) {
+            int descriptor = device.openOtherEnd();
+            int[] exclusive = new int[1];
+
+            SerialHolders.setExclusive(folder.resolve("receiver").toRealPath());
+
+            assertEquals(0, Libc.ioctl(descriptor, 0x80045440, exclusive)); // TIOCGEXCL
+            assertEquals(1, exclusive[0]);
+        }
     }
 
     private void talk(Pty device) {

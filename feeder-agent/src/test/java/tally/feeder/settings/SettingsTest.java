@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.HOUR;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -46,7 +47,8 @@ class SettingsTest {
         FeederSettings settings = read(RELAY);
 
         assertEquals(
-                List.of(new SourceSetting(false, "127.0.0.1:30005", new Endpoint("127.0.0.1", 30005), 0, null)),
+                List.of(new SourceSetting(
+                        false, "127.0.0.1:30005", new Endpoint("127.0.0.1", 30005), 0, null, 6 * HOUR)),
                 settings.sources());
         assertEquals(
                 new RelaySettings(List.of(RelayAddress.parse("relay.example:10900=" + KEY)), 1, true),
@@ -90,6 +92,9 @@ class SettingsTest {
                 "discover = Yes",
                 "clock = AUTO",
                 "uat = Off",
+                "quiet-limit = 6h",
+                "QUIET_LIMIT = 360 minutes",
+                "quiet-limit = 0,25 days",
             })
     void ordinarySpellingsMeanTheSame(String line) throws BadSetting {
         assertEquals(read(CLEAN), read(with(line)));
@@ -126,6 +131,8 @@ class SettingsTest {
                 "ceiling = 1500.5|whole",
                 "celing = 1|not a setting",
                 "relays = 9|1 to 8",
+                "quiet-limit = 6|with its unit",
+                "quiet-limit = 4 s|5 s",
                 "discover = maybe|on or off",
                 "clock = gps|radarcape_gps",
                 "source = 30005|HOST:PORT",

@@ -136,15 +136,18 @@ final class Audit {
         dropped += batch.dropped();
         remember(recent, batch);
         if (selfDescribing) {
-            batch.forEach(heard -> judge(heard, batch.epoch()));
+            batch.forEach(heard -> judge(heard, batch.epoch(), batch.wallMillis() - world.wallOffset));
         }
     }
 
-    private void judge(Reception heard, long inEpoch) {
+    private void judge(Reception heard, long inEpoch, long batchSealedAt) {
         int band = heard.isUat() ? 1 : 0;
         assertTrue(FakeReceiver.numberOf(heard) > lastNumber[band], "each reception once");
         lastNumber[band] = FakeReceiver.numberOf(heard);
         long age = world.now() - Math.max(world.resumedAt, FakeReceiver.timeOf(heard));
+        assertTrue(
+                batchSealedAt - FakeReceiver.timeOf(heard) <= 32 * SECOND || world.clockStepped,
+                "nothing stale is sealed as new");
         slowestMillis = Math.max(slowestMillis, age);
         freshAt = world.now() - FakeReceiver.timeOf(heard) < 2 * SECOND ? world.now() : freshAt;
         if (!heard.isUat()) {

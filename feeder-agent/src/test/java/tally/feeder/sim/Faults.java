@@ -149,8 +149,9 @@ final class Faults {
     }
 
     private void upsetHost(long millis) {
-        world.clockStepped = true;
-        switch (world.random.nextInt(4)) {
+        int kind = world.random.nextInt(4);
+        world.clockStepped |= kind == 1 || kind == 2;
+        switch (kind) {
             case 0 -> world.pause(Math.min(millis, HOUR));
             case 1 -> world.wallOffset = WALL_CLOCKS[world.random.nextInt(WALL_CLOCKS.length)] - world.now();
             case 2 -> world.wallOffset += world.between(-HOUR, HOUR);

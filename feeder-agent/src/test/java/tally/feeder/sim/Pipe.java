@@ -238,6 +238,9 @@ final class Pipe implements SerialLink {
     }
 
     @Override
+    public void failIfShared() {}
+
+    @Override
     public void tune(Speed wanted) {
         speed = wanted;
     }

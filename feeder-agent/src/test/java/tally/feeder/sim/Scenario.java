@@ -12,7 +12,9 @@ import static tally.feeder.limit.Millis.SECOND;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import tally.feeder.beast.LeftOut;
 import tally.feeder.problem.Format;
+import tally.feeder.relay.RelayReport;
 import tally.feeder.status.Report;
 
 /**
@@ -140,9 +142,19 @@ public final class Scenario {
         Report report = station.report();
         Audit seen = witness.audit;
         long taken = receivers.stream().mapToLong(receiver -> receiver.taken).sum();
-        assertEquals(taken, seen.receptions + seen.dropped, "each reception is batched once or counted");
-        assertEquals(report.dropped(), seen.dropped, "the batches and the status count the same drops");
-        assertEquals(report.batches(), seen.batches, "a bad relay costs a good one no batch");
+        long stale = report.sources().stream()
+                .mapToLong(source -> source.leftOut().get(LeftOut.STALE))
+                .sum();
+        RelayReport.Count missed = station.reportOn(witness).missed();
+        assertTrue(world.resumedAt > 0 || stale + missed.batches() == 0, "only a pause makes anything stale");
+        assertEquals(
+                taken,
+                seen.receptions + report.dropped() + stale + missed.receptions(),
+                "each reception is batched once or counted");
+        assertTrue(
+                missed.batches() > 0 || report.dropped() == seen.dropped,
+                "the batches and the status count the same drops");
+        assertEquals(report.batches(), seen.batches + missed.batches(), "a bad relay costs a good one no batch");
         assertTrue(seen.slowestMillis <= 1200, "a bad relay costs a good one no time: " + seen.slowestMillis + " ms");
         assertTrue(report.relays().get(0).sent().receptions() <= sink.receptions, "what the sink lacks is counted");
         traps.forEach(trap -> assertFalse(world.dialled.contains(trap.ip), "a public relay's hint never leads inward"));

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.beast.LeftOut;
 import tally.feeder.relay.RelayReport;
 import tally.feeder.wire.WireRecord;
 
@@ -106,14 +107,21 @@ class SessionTest {
     }
 
     @Test
-    void aLongPauseCostsNeitherTheSessionNorTheSource() {
+    void whatGatheredInALongPauseIsStaleAndCostsNeitherTheSessionNorTheSource() {
         station.runFor(MINUTE);
         world.pause(5 * MINUTE);
         station.runFor(6 * MINUTE);
         station.stop();
 
         assertEquals(List.of(1, 1), List.of(relay.sessions, station.receiver.connections));
-        assertEquals(station.receiver.taken, relay.audit.receptions);
+        long stale = station.source().leftOut().get(LeftOut.STALE);
+        assertEquals(300 * 20, stale, 60);
+        assertEquals(0, station.report().dropped());
+        assertEquals(
+                station.receiver.taken,
+                relay.audit.receptions
+                        + stale
+                        + station.reportOn(relay).missed().receptions());
     }
 
     @Test

@@ -18,6 +18,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.beast.Reception;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.source.SourceReport;
 import tally.feeder.wire.ClockClass;
 
@@ -55,7 +56,8 @@ class SourcesTest {
         receiver.silent = true;
         station.runFor(HOUR);
 
-        for (String command : List.of("\u001a1C", "\u001a1E", "\u001a1H", "\u001a1h", "#00\r", "#43-12\n")) {
+        for (String command :
+                List.of("\u001a1C", "\u001a1E", "\u001a1H", "\u001a1h", "#00\r", "#49-02\r", "#43-12\r\n")) {
             assertTrue(written().contains(command), command);
         }
         assertTrue(station.source().problem().toString().startsWith("no bytes"));
@@ -138,28 +140,117 @@ class SourcesTest {
         station.runFor(5 * SECOND);
 
         assertEquals(connections, receiver.connections);
+
+        for (int second = 0; second < 600; second++) {
+            station.runFor(SECOND);
+            assertTrue(station.report().isFeeding());
+        }
+        assertEquals(List.of(), station.world.logged("WARN"));
     }
 
     @Test
-    void aSilentPortGetsAHintAboutInputPortsAndIsNeverWrittenTo() {
+    void silenceIsAFaultInASourceThatHasSentHeartbeats() {
+        use(FakeReceiver.Kind.TCP);
+        receiver.burst = 0;
+        station.runFor(10 * SECOND);
+        receiver.silent = true;
+        station.runFor(3 * MINUTE);
+
+        assertEquals(1, station.world.logged("not even a heartbeat").size());
+        assertFalse(station.report().isFeeding());
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"TCP", "SERIAL"})
+    void aDeadAntennaIsDegradedAfterSixHoursWithOneWarningUntilTheNextReception(FakeReceiver.Kind kind) {
+        use(kind);
+        station.runFor(MINUTE);
+        receiver.silent = true;
+        station.runFor(6 * HOUR - MINUTE);
+        assertTrue(station.report().isFeeding());
+
+        station.runFor(HOUR);
+        assertFalse(station.report().isFeeding());
+        assertEquals(1, station.world.logged("check the antenna, its cable").size());
+
+        receiver.silent = false;
+        station.runFor(2 * SECOND);
+        assertTrue(station.report().isFeeding());
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\u001aH\u0001\u0018|24", "\u001a\u00ecs|37"})
+    void aDeviceThatSendsOnlyItsOwnFramesIsQuietAndNotWrittenTo(String startAndRest) {
+        use(FakeReceiver.Kind.SERIAL);
+        receiver.baud = 3_000_000;
+        station.runFor(5 * SECOND);
+        receiver.silent = true;
+        String[] parts = startAndRest.split("\\|");
+        for (int i = 0; i < 600; i++) {
+            receiver.send((parts[0] + "x".repeat(Integer.parseInt(parts[1]))).getBytes(ISO_8859_1));
+            station.runFor(SECOND);
+        }
+
+        assertEquals(SourceReport.State.QUIET, station.source().state());
+        assertEquals("", written());
+    }
+
+    @Test
+    void aSilentPortIsNotHealthyIsNeverWrittenToAndIsNotRecommended() {
         use(FakeReceiver.Kind.TCP);
         receiver.silent = true;
         station.runFor(HOUR);
 
-        assertEquals(1, station.world.logged("30004 and 30104").size());
+        assertEquals(1, station.world.logged("no bytes come").size());
+        assertFalse(station.source().problem().toString().contains("30005"));
         assertFalse(station.report().isFeeding());
         assertEquals("", written());
     }
 
     @Test
-    void aWrongPortIsNamedWithTheRightOne() {
+    void aWrongProgramIsNamedEvenIfItHangsUp() {
         use(FakeReceiver.Kind.TCP);
         receiver.silent = true;
         station.runFor(SECOND);
-        receiver.send("MSG,3,1,1,4CA2D6\r\n".getBytes(US_ASCII));
+        receiver.send("HTTP/1.1 400 Bad Request\r\n".getBytes(US_ASCII));
+        receiver.restart();
         station.runFor(SECOND);
 
-        assertTrue(station.source().problem().toString().matches(".*SBS.*30005"));
+        assertTrue(station.source().problem().toString().matches("it sends HTTP.*which program has this port.*"));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"<FF004D4C4155001234;, ONLY_CONVERSIONS", "*1234;, WRONG_BAND"})
+    void aUatPortWithOnly1090FramesIsDegradedUntilItsOwnCome(String line, ProblemKind kind) {
+        use(FakeReceiver.Kind.UAT);
+        receiver.silent = true;
+        station.runFor(3 * SECOND);
+        receiver.send((line + "\n").getBytes(US_ASCII));
+        station.runFor(2 * SECOND);
+        assertTrue(station.report().isFeeding());
+
+        receiver.send((line + "\n").repeat(30).getBytes(US_ASCII));
+        station.runFor(2 * SECOND);
+        assertEquals(kind, station.source().problem().kind());
+
+        receiver.silent = false;
+        station.runFor(2 * SECOND);
+        assertTrue(station.report().isFeeding());
+    }
+
+    @Test
+    void aUatLineWithoutATimeThatWaitedIsStale() {
+        use(FakeReceiver.Kind.UAT);
+        receiver.silent = true;
+        relay.audit.selfDescribing = false;
+        station.runFor(SECOND);
+        station.world.pause(3 * SECOND);
+        receiver.send(("-" + "0a".repeat(18) + ";\n-" + "0b".repeat(18) + ";t=1.5;\n").getBytes(US_ASCII));
+        station.runFor(5 * SECOND);
+
+        assertEquals(
+                List.of(1L, 1L),
+                List.of(relay.audit.receptions, station.source().leftOut().get(LeftOut.STALE)));
     }
 
     @Test

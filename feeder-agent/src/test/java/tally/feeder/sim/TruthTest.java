@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
@@ -13,9 +14,11 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.beast.BeastEncoder;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.beast.Reception;
+import tally.feeder.problem.ProblemKind;
 
 /** Only this antenna's receptions are signed, and only true things are said of their counter. */
 class TruthTest {
@@ -71,9 +74,9 @@ class TruthTest {
     void onlyAStepBackOfMoreThanASecondIsAReset() {
         start();
         long late = 100 * SECOND_12MHZ - 655_360;
-        send(100 * SECOND_12MHZ, late, 0, 99 * SECOND_12MHZ, 5000 * SECOND_12MHZ, 4999 * SECOND_12MHZ - 1);
+        send(100 * SECOND_12MHZ, late, 99 * SECOND_12MHZ, 5000 * SECOND_12MHZ, 4999 * SECOND_12MHZ - 1);
 
-        assertEquals(List.of(0L, 0L, 0L, 0L, 0L, 1L), epochs());
+        assertEquals(List.of(0L, 0L, 0L, 0L, 1L), epochs());
         assertEquals(1, audit.clock());
     }
 
@@ -142,24 +145,77 @@ class TruthTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1, 0, 3", "17, 159, 4", "17, 160, 0"})
-    void aRadarcapeIsKnownByItsStatusFrames(int switches, int gps, int clock) {
+    @CsvSource({"1, 0, 3", "17, 159, 4", "53, 255, 4", "17, 160, 0"})
+    void aRadarcapeIsKnownByTwoStatusFramesThatAgree(int switches, int gps, int clock) {
         start();
-        sendText("\u001a4\0\0\0\0\0\1\0" + (char) switches + "\0" + (char) gps + "\0".repeat(11));
+        status(switches, gps);
+        assertEquals(1, audit.clock());
 
+        status(switches, gps);
         assertEquals(clock, audit.clock());
+        assertEquals(1, world.logged("its status frames say").size());
+    }
+
+    private void status(int switches, int gps) {
+        sendText("\u001a4\0\0\0\0\0\1\0" + (char) switches + "\0" + (char) gps + "\0".repeat(11));
+        station.runFor(100);
     }
 
     @Test
-    void statusFramesThatContradictEachOtherAreTwoClocks() {
+    void aFlickeringFixIsOneReceiverInOneEpoch() {
         start();
         for (int i = 0; i < 20; i++) {
-            sendText("\u001a4\0\0\0\0\0\1\0" + (char) (i % 2 * 16) + "\0".repeat(13));
-            send(100 + i);
+            status(17, i / 2 % 2 == 0 ? 160 : 159);
+            send(2L * i + 1 << 30);
         }
 
+        assertEquals(4, audit.clock());
+        assertEquals(0, Collections.max(epochs()));
+        assertEquals(List.of(), world.logged("two clocks"));
+    }
+
+    @Test
+    void oneImpossibleValueDisprovesGpsTime() {
+        start();
+        tick(1000L << 30, 1L << 30, 12);
+        assertEquals(4, audit.clock());
+
+        send((1012L << 30) + 1_000_000_000);
+        tick(1013L << 30, 1L << 30, 30);
         assertEquals(0, audit.clock());
-        assertEquals(2, Collections.max(epochs()));
+        assertEquals(1, world.logged("cannot be GPS time").size());
+    }
+
+    @Test
+    void framesWithoutACounterInATimedStreamCameFromElsewhere() {
+        start();
+        sendText("\u001a3\0\0\0\0\0\0\1\u0096" + "x".repeat(13));
+        send(100, 0);
+        station.runFor(2 * MINUTE);
+        send(0, 200);
+
+        assertEquals(2, epochs().size());
+        assertEquals(3, station.source().leftOut().get(LeftOut.UNTIMED));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"\u001a1\0\0\0\0\0\1\t\1\2|\u001a3torn", "@0000000000011234;\n|@00001234;\n"})
+    void aDamagedStreamIsWithheldAndRecoversAfterTenCalmSeconds(String wholeAndTorn) {
+        String[] forms = wholeAndTorn.split("\\|");
+        start();
+        sendText((forms[0].repeat(22) + forms[1]).repeat(30) + forms[0]);
+        assertTrue(station.report().isFeeding(), "nine in 200 are borne");
+
+        sendText((forms[1] + forms[0].repeat(3)).repeat(30));
+        long published = station.source().receptions();
+        assertEquals(ProblemKind.DAMAGED_STREAM, station.source().problem().kind());
+        assertTrue(published < 661 + 10, "" + published);
+
+        for (int second = 0; second < 12; second++) {
+            sendText(forms[0]);
+            assertTrue(second > 7 || station.source().receptions() == published);
+        }
+        assertTrue(station.report().isFeeding() && station.source().receptions() > published);
     }
 
     @Test
@@ -177,7 +233,7 @@ class TruthTest {
     @Test
     void aCounterAtNoKnownRateIsNotCalledDump1090() {
         start();
-        tick(1, 20_000_000, 70);
+        tick(1, 20_000_000, 23);
 
         assertEquals(0, audit.clock());
     }
@@ -199,6 +255,6 @@ class TruthTest {
         assertEquals(clock, audit.clock());
         assertEquals(
                 line.equals("*1234;") ? 1 : 0,
-                world.logged("30005, would give timing").size());
+                world.logged("conversions from UAT cannot be told apart").size());
     }
 }

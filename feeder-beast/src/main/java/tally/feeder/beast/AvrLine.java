@@ -30,7 +30,7 @@ final class AvrLine {
         if (!line.hasMore()) {
             return StreamFormat.AVR;
         }
-        long tailCounter = timed ? microAdsb(line, counter) : adsbee ? adsbee(line) : aerobitsOrAirspy(line);
+        long tailCounter = timed ? microAdsb(line, counter) : adsbee ? adsbee(line) : otherTail(line);
         heard.setCounter(tailCounter);
         return tailCounter == Line.BAD || line.hasMore() ? null : StreamFormat.VENDOR_AVR;
     }
@@ -47,8 +47,13 @@ final class AvrLine {
         return fields && line.take(')') ? counter : Line.BAD;
     }
 
-    /** Aerobits' {@code (signal,quality,time)}, whose time is no counter, or Airspy's {@code counter;rate;signal;}. */
-    private static long aerobitsOrAirspy(Line line) {
+    /**
+     * Ping's {@code ss=signal;}, whose unit is not known; Aerobits' {@code (signal,quality,time)}, whose time is no counter; or Airspy's {@code counter;rate;signal;}.
+     */
+    private static long otherTail(Line line) {
+        if (line.take("ss=")) {
+            return line.hex(4) != Line.BAD && line.take(';') ? 0 : Line.BAD;
+        }
         if (line.take('(')) {
             return line.skipPast(')') ? 0 : Line.BAD;
         }

@@ -3,20 +3,25 @@ package tally.feeder.beast;
 /**
  * Takes BEAST frames out of a stream and hands every other byte to the line decoder.
  *
- * <p>BEAST has no checksum, and random bytes look like a frame once in 22 KB. So after more than a little rubbish no
- * frame is believed until three stand back to back; then all three are passed on.
+ * <p>BEAST has no checksum, so a frame counts as whole only once the start of the next stands right behind it. Random
+ * bytes can still look like one, so after more than a little rubbish no frame is believed until three stand back to
+ * back; then all three are passed on.
  */
 final class BeastDecoder {
     static final byte ESCAPE = 0x1a;
     static final byte RECEIVER_ID = (byte) 0xe3;
 
     private static final byte RADARCAPE_STATUS = '4';
+    private static final byte HULC = 'H';
+    private static final byte ADSBEE_UAT = (byte) 0xec;
+    private static final int HULC_STATUS_BYTES = 24;
     private static final int DATA_AT = 7;
-    private static final int MAX_BODY_BYTES = 21;
-
+    /** An ADSBee's uplink. */
+    private static final int MAX_BODY_BYTES = 1 + DATA_AT + 552;
+    /** Nothing further into a body is ever read. */
+    private static final int MAX_READ_BYTES = DATA_AT + 14;
     /** Room for two torn frames. */
     private static final int MAX_STRAY_BYTES = 64;
-
     /** Above the longest frame that is passed over: a dump978 uplink line. */
     private static final int MAX_SKIPPED_BYTES = 1400;
 
@@ -26,17 +31,20 @@ final class BeastDecoder {
     private final LineDecoder lines;
     private final Reception heard = new Reception();
     private final byte[] body = new byte[MAX_BODY_BYTES];
-    private final byte[][] heldBodies = new byte[CONVINCING_RUN][MAX_BODY_BYTES];
+    private final byte[][] heldBodies = new byte[CONVINCING_RUN][MAX_READ_BYTES];
     private final byte[] heldTypes = new byte[CONVINCING_RUN];
 
     private boolean escaped;
     private byte type;
+    /** The body's length, or 0 outside a frame. A full frame stays here until it is known what follows it. */
     private int wanted;
+
     private int filled;
     private int skippable;
     private int unescaped;
     private int strayBytes;
     private boolean trusted;
+    private boolean binary;
     private int held;
 
     BeastDecoder(StreamListener listener, LineDecoder lines, boolean fromStart) {
@@ -56,15 +64,31 @@ final class BeastDecoder {
             } else if (bytes[at] == ESCAPE) {
                 escaped = true;
                 at++;
-            } else if (wanted > 0) {
+            } else if (filled < wanted) {
                 at = fill(bytes, at, to);
             } else {
+                tear();
                 at = passOver(bytes, at, to);
             }
         }
     }
 
+    /** Passes on a full frame that nothing has followed yet. */
+    void flush() {
+        if (wanted > 0 && filled == wanted) {
+            wanted = 0;
+            filled = 0;
+            if (trusted) {
+                strayBytes = 0;
+                report(type, body);
+            } else {
+                hold();
+            }
+        }
+    }
+
     void end() {
+        flush();
         tear();
         dropHeld();
         lines.end();
@@ -74,15 +98,17 @@ final class BeastDecoder {
         escaped = false;
         if (next != ESCAPE) {
             begin(next);
-        } else if (wanted > 0) {
+        } else if (filled < wanted) {
             body[filled++] = ESCAPE;
-            finishIfWhole();
+            readLength();
         } else if (skippable == 0) {
+            tear();
             stray(2);
         }
     }
 
     private void begin(byte next) {
+        flush();
         tear();
         lines.abandon();
         type = next;
@@ -90,8 +116,9 @@ final class BeastDecoder {
         switch (next) {
             case Reception.MODE_AC -> wanted = DATA_AT + 2;
             case Reception.MODE_S_SHORT -> wanted = DATA_AT + 7;
-            case Reception.MODE_S_LONG, RADARCAPE_STATUS -> wanted = MAX_BODY_BYTES;
+            case Reception.MODE_S_LONG, RADARCAPE_STATUS -> wanted = DATA_AT + 14;
             case RECEIVER_ID -> wanted = 8;
+            case HULC, ADSBEE_UAT -> wanted = 2;
             default -> beginOther(next);
         }
     }
@@ -99,7 +126,7 @@ final class BeastDecoder {
     private void beginOther(byte next) {
         listener.leftOut(LeftOut.OTHER_FRAMES);
         switch (next) {
-            case '5', 'H', 'P', 'W', (byte) 0xe4, (byte) 0xeb, (byte) 0xec -> skippable = MAX_SKIPPED_BYTES;
+            case '5', 'P', 'W', (byte) 0xe4, (byte) 0xeb -> skippable = MAX_SKIPPED_BYTES;
             case (byte) 0xe8 -> unescaped = 8;
             default -> stray(2);
         }
@@ -113,8 +140,17 @@ final class BeastDecoder {
         }
         System.arraycopy(bytes, from, body, filled, taken);
         filled += taken;
-        finishIfWhole();
+        readLength();
         return from + taken;
+    }
+
+    /** A HULC's and an ADSBee's frames state their length in their first two bytes. */
+    private void readLength() {
+        if (wanted == 2 && filled == 2) {
+            wanted = type == HULC
+                    ? 2 + (body[1] & 0xFF)
+                    : 1 + DATA_AT + (body[0] == 's' ? 30 : body[0] == 'l' ? 48 : 552);
+        }
     }
 
     private int passOver(byte[] bytes, int from, int to) {
@@ -126,74 +162,88 @@ final class BeastDecoder {
         skippable -= skipped;
         if (from + skipped < end) {
             stray(end - from - skipped);
-            lines.decode(bytes, from + skipped, end);
+            binary &= !lines.decode(bytes, from + skipped, end);
         }
         return end;
     }
 
-    private void finishIfWhole() {
-        if (filled < wanted) {
-            return;
-        }
-        wanted = 0;
-        filled = 0;
-        if (trusted) {
-            strayBytes = 0;
-            report(type, body);
-        } else {
-            hold();
-        }
-    }
-
     private void hold() {
-        System.arraycopy(body, 0, heldBodies[held], 0, MAX_BODY_BYTES);
+        System.arraycopy(body, 0, heldBodies[held], 0, MAX_READ_BYTES);
         heldTypes[held++] = type;
-        if (held == CONVINCING_RUN) {
+        // Five fixed bytes are proof enough, and under an empty sky a HULC sends nothing else.
+        if (held == CONVINCING_RUN || isHulcStatus(type, body)) {
             trusted = true;
             strayBytes = 0;
-            held = 0;
-            for (int i = 0; i < CONVINCING_RUN; i++) {
+            for (int i = 0; i < held; i++) {
                 report(heldTypes[i], heldBodies[i]);
             }
+            held = 0;
         }
     }
 
     private void report(byte frameType, byte[] frame) {
-        switch (frameType) {
-            case RECEIVER_ID -> listener.receiverId(number(frame, 8));
-            case RADARCAPE_STATUS -> {
-                listener.leftOut(LeftOut.STATUS_FRAMES);
-                listener.radarcapeStatus(RadarcapeTime.of(frame[DATA_AT], frame[DATA_AT + 2]));
-            }
-            default -> {
-                int length = frameType == Reception.MODE_S_LONG ? 14 : frameType == Reception.MODE_S_SHORT ? 7 : 2;
-                heard.set(frameType, number(frame, 6), frame[6] & 0xFF, frame, DATA_AT, length);
-                LeftOut.passOn(heard, StreamFormat.BEAST, listener);
-            }
+        binary = true;
+        if (frameType >= Reception.MODE_AC && frameType <= Reception.MODE_S_LONG) {
+            int length = frameType == Reception.MODE_S_LONG ? 14 : frameType == Reception.MODE_S_SHORT ? 7 : 2;
+            heard.set(frameType, number(frame, 6), frame[6] & 0xFF, frame, DATA_AT, length);
+            LeftOut.passOn(heard, StreamFormat.BEAST, listener);
+        } else {
+            reportOther(frameType, frame);
         }
+    }
+
+    private void reportOther(byte frameType, byte[] frame) {
+        if (frameType == RECEIVER_ID) {
+            listener.receiverId(number(frame, 8));
+        } else if (frameType == RADARCAPE_STATUS || isHulcStatus(frameType, frame)) {
+            listener.leftOut(LeftOut.STATUS_FRAMES);
+            listener.counterStatus(
+                    frameType == HULC
+                            ? CounterStatus.ofHulc(frame[6])
+                            : CounterStatus.ofRadarcape(frame[DATA_AT], frame[DATA_AT + 2]));
+        } else {
+            listener.leftOut(LeftOut.OTHER_FRAMES);
+            listener.deviceFrame();
+        }
+    }
+
+    private static boolean isHulcStatus(byte frameType, byte[] frame) {
+        return frameType == HULC && frame[0] == 1 && frame[1] == HULC_STATUS_BYTES;
     }
 
     private void tear() {
         if (wanted > 0) {
-            listener.leftOut(LeftOut.TORN_FRAMES);
-            stray(2 + filled);
+            countTorn();
+            distrust(2 + filled);
             wanted = 0;
             filled = 0;
         }
     }
 
     private void stray(int count) {
+        if (binary) {
+            listener.strayBytes(count);
+        }
+        distrust(count);
+    }
+
+    private void distrust(int bytes) {
         dropHeld();
         if (trusted) {
-            strayBytes += count;
+            strayBytes += bytes;
             trusted = strayBytes <= MAX_STRAY_BYTES;
         }
     }
 
     private void dropHeld() {
         for (; held > 0; held--) {
-            listener.leftOut(LeftOut.TORN_FRAMES);
+            countTorn();
         }
+    }
+
+    private void countTorn() {
+        listener.leftOut(LeftOut.TORN_FRAMES);
+        listener.damage();
     }
 
     private static long number(byte[] bytes, int length) {

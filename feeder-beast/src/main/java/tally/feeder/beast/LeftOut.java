@@ -17,7 +17,15 @@ public enum LeftOut {
     /** The stream mixes several receivers. */
     AGGREGATE,
     /** 1090 MHz traffic on the UAT source, whose counters no epoch would cover. */
-    WRONG_BAND;
+    WRONG_BAND,
+    /** Bytes, where all the others count frames or lines. */
+    STRAY_BYTES,
+    /** So many frames are torn that those which look whole cannot be trusted. */
+    DAMAGED_STREAM,
+    /** Without a counter in a stream that has them, so fed into the decoder from elsewhere. */
+    UNTIMED,
+    /** It waited too long to be read. */
+    STALE;
 
     private static final long MLAT_STAMP = 0xFF004D4C4154L;
 

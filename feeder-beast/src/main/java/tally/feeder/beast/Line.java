@@ -40,6 +40,10 @@ final class Line {
         return at < length && text[at] == expected;
     }
 
+    boolean nextIsOneOf(String characters) {
+        return at < length && characters.indexOf(text[at]) >= 0;
+    }
+
     boolean take(char expected) {
         boolean found = nextIs(expected);
         if (found) {

@@ -18,7 +18,9 @@ final class LineDecoder {
         return next == '\n' || next == '\r';
     }
 
-    void decode(byte[] bytes, int from, int to) {
+    /** Returns whether a line was valid. */
+    boolean decode(byte[] bytes, int from, int to) {
+        boolean valid = false;
         int start = from;
         while (start < to) {
             int end = start;
@@ -31,12 +33,13 @@ final class LineDecoder {
             }
             if (end < to) {
                 if (!overlong && line.hasMore()) {
-                    report();
+                    valid |= report();
                 }
                 abandon();
             }
             start = end + 1;
         }
+        return valid;
     }
 
     /** Forgets the unfinished line. */
@@ -52,22 +55,28 @@ final class LineDecoder {
         abandon();
     }
 
-    private void report() {
+    private boolean report() {
+        // Other text, such as a device's own messages, is no sign of a damaged line.
+        boolean marked = line.nextIsOneOf("*:@%<-+");
         if (UatLine.isGreeting(line)) {
             listener.leftOut(LeftOut.STATUS_FRAMES);
+            return true;
         } else if (UatLine.starts(line)) {
             if (UatLine.read(line, heard)) {
                 listener.reception(heard, StreamFormat.UAT);
-            } else {
-                listener.leftOut(LeftOut.BAD_LINES);
+                return true;
             }
         } else {
             StreamFormat format = AvrLine.read(line, heard);
             if (format != null) {
                 LeftOut.passOn(heard, format, listener);
-            } else {
-                listener.leftOut(LeftOut.BAD_LINES);
+                return true;
             }
         }
+        listener.leftOut(LeftOut.BAD_LINES);
+        if (marked) {
+            listener.damage();
+        }
+        return false;
     }
 }

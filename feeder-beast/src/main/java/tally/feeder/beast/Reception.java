@@ -64,6 +64,11 @@ public final class Reception {
         return format == UAT_DOWNLINK || format == UAT_UPLINK;
     }
 
+    /** Of a Mode S message. */
+    public int downlinkFormat() {
+        return (bytes[offset] & 0xFF) >> 3;
+    }
+
     /** Whether the format is one of the five above and the data has that format's length. */
     public boolean isWellFormed() {
         return switch (format) {

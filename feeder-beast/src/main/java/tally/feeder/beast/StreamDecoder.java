@@ -39,6 +39,11 @@ public final class StreamDecoder {
         return foreign;
     }
 
+    /** Stops waiting for what follows a frame that ended the last read. Call it before each seal. */
+    public void flush() {
+        frames.flush();
+    }
+
     /** Counts the frame or line that the end of the stream cut off. */
     public void end() {
         frames.end();

@@ -7,7 +7,16 @@ public interface StreamListener {
     /** The receptions that follow come from this receiver. */
     void receiverId(long id);
 
-    void radarcapeStatus(RadarcapeTime time);
+    void counterStatus(CounterStatus status);
 
     void leftOut(LeftOut why);
+
+    /** A whole frame that is no reception, and that only a receiver would send. */
+    default void deviceFrame() {}
+
+    /** A frame or a line has lost or gained bytes. It is reported as left out too. */
+    default void damage() {}
+
+    /** Bytes of a BEAST stream that belong to no frame. */
+    default void strayBytes(int count) {}
 }

@@ -41,7 +41,7 @@ class BeastTest {
         "1a31 ff004d4c415e 01 1234, OTHER_SYNTHETIC",
         "1a31 ffffffffffff 01 1234, OTHER_SYNTHETIC",
         "1a50 010203, OTHER_FRAMES",
-        "1a48 0118 1a1a33 0102030405060708090a0b0c0d0e0f10111213141516, OTHER_FRAMES",
+        "1a48 2410 1a1a33 0102030405060708090a0b0c0d0e, OTHER_FRAMES",
         "1ae8 1a33010203041a1a, OTHER_FRAMES",
         "1aeb 2a313233343b0a2a313233343b0a, OTHER_FRAMES",
         "1ae3 1a1a33000000000001, id 1a33000000000001",
@@ -58,7 +58,14 @@ class BeastTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"01 00 00, TWELVE_MHZ", "11 00 9f, GPS", "11 00 20, GPS", "11 00 a0, EMULATED_GPS"})
+    @CsvSource({
+        "01 00 00, RADARCAPE_12MHZ",
+        "11 00 9f, GPS",
+        "35 00 ff, GPS",
+        "11 00 20, GPS",
+        "11 00 a0, GPS_WITHOUT_FIX",
+        "11 00 83, GPS_WITHOUT_FIX"
+    })
     void aStatusFrameTellsTheKindOfTime(String status, String expected) {
         assertEquals(
                 List.of("STATUS_FRAMES", expected),
@@ -73,10 +80,32 @@ class BeastTest {
         assertEquals(List.of(HEARD, HEARD, HEARD), Transcript.of(hex(rubbish + FRAME.repeat(3))).receptions);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"00", "1a1a", "00ff07"})
+    void aFrameThatAnythingButAnotherFollowsIsTornAndTheRestIsCounted(String stray) {
+        Transcript transcript = Transcript.of(hex(FRAME + FRAME + stray + FRAME));
+
+        assertEquals(List.of("BEAST " + HEARD, "TORN_FRAMES", "BEAST " + HEARD), transcript.all);
+        assertEquals(stray.length() / 2, transcript.stray);
+    }
+
     @Test
-    void aLittleRubbishBetweenAllFramesCostsNone() {
-        assertEquals(
-                50, Transcript.of(hex((FRAME + "00ff07").repeat(50))).receptions.size());
+    void aFrameThatEndsAReadWaitsForTheNextByteOrTheSeal() {
+        Transcript transcript = new Transcript();
+        StreamDecoder decoder = new StreamDecoder(transcript, true);
+        decoder.decode(hex(FRAME), 0, 16);
+        assertEquals(List.of(), transcript.all);
+
+        decoder.flush();
+        assertEquals(List.of(HEARD), transcript.receptions);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"00, HULC_12MHZ", "80, GPS_WITHOUT_FIX", "c0, GPS_WITHOUT_FIX", "e0, GPS"})
+    void oneStatusOfAHulcIsBelievedEvenOnASerialPort(String flags, String expected) {
+        byte[] stream = hex("1a48 0118 01020304" + flags + "00".repeat(19));
+
+        assertEquals(List.of("STATUS_FRAMES", expected), Transcript.of(stream, false, () -> 5).all);
     }
 
     @ParameterizedTest

@@ -25,6 +25,7 @@ class LinesTest {
                 "*1234;(995,167,75BCD15)|VENDOR_AVR 1 0 0 1234",
                 "#MDS*1234;(0,-75,12,000100000000ABCD)|VENDOR_AVR 1 abcd 0 1234",
                 "*1234;0000ABCD;0A;1F00;|VENDOR_AVR 1 abcd 0 1234",
+                "*1234;ss=0412;|VENDOR_AVR 1 0 0 1234",
                 "*0000;|HEARTBEATS",
                 "*00000000000000;|HEARTBEATS",
                 "<FF004D4C4155001234;|CONVERTED_UAT",

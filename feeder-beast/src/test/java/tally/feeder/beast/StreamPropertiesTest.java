@@ -13,6 +13,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.SplittableRandom;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -75,6 +76,47 @@ class StreamPropertiesTest {
         assertTrue(allocated < 10_000, allocated + " bytes");
     }
 
+    /** The exception is found by another means than the decoder's: a pattern over the damaged bytes. */
+    @ParameterizedTest
+    @MethodSource("seeds")
+    void noAddedOrLostRunYieldsAReceptionThatWasNotSentUnlessItKeepsAFramesLength(int seed) {
+        Random random = new Random(seed);
+        ByteBuffer stream = ByteBuffer.allocate(10_000);
+        List<String> sent = frames(random, stream);
+        String whole = new String(stream.array(), 0, stream.position(), ISO_8859_1);
+        for (int round = 0; round < 100; round++) {
+            int at = random.nextInt(whole.length());
+            byte[] added = new byte[round % 2 == 0 ? 0 : 1 + random.nextInt(round % 4 == 1 ? 1 : 40)];
+            random.nextBytes(added);
+            int lost =
+                    added.length > 0 ? 0 : Math.min(whole.length() - at, 1 + random.nextInt(round % 4 == 0 ? 1 : 100));
+            String damaged = whole.substring(0, at) + new String(added, ISO_8859_1) + whole.substring(at + lost);
+
+            List<String> invented = new ArrayList<>(
+                    Transcript.of(damaged.getBytes(ISO_8859_1), true, () -> 1 + random.nextInt(50)).receptions);
+            invented.removeAll(sent);
+
+            assertTrue(
+                    invented.isEmpty() || invented.size() <= exactSplices(damaged, whole),
+                    "round " + round + ": " + invented);
+        }
+    }
+
+    private static long exactSplices(String damaged, String whole) {
+        String frame =
+                "\\x1a(?=(1B{9}|2B{14}|3B{21})(?:\\x1a[^\\x1a]|\\x1a?\\z))".replace("B", "(?:[^\\x1a]|\\x1a\\x1a)");
+        List<String> real = Pattern.compile("\\x1a\\x1a|" + frame)
+                .matcher(whole)
+                .results()
+                .map(match -> match.group(1))
+                .toList();
+        return Pattern.compile(frame)
+                .matcher(damaged)
+                .results()
+                .filter(match -> !real.contains(match.group(1)))
+                .count();
+    }
+
     private static List<String> frames(Random random, ByteBuffer into) {
         List<String> sent = new ArrayList<>();
         Reception heard = new Reception();
@@ -109,7 +151,7 @@ class StreamPropertiesTest {
         }
 
         @Override
-        public void radarcapeStatus(RadarcapeTime time) {
+        public void counterStatus(CounterStatus time) {
             fail("noise became a status");
         }
 

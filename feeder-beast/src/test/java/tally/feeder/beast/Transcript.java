@@ -13,6 +13,8 @@ final class Transcript implements StreamListener {
     final List<String> all = new ArrayList<>();
     final List<String> receptions = new ArrayList<>();
 
+    int stray;
+
     static Transcript of(byte[] stream) {
         return of(stream, true, () -> stream.length);
     }
@@ -51,8 +53,13 @@ final class Transcript implements StreamListener {
     }
 
     @Override
-    public void radarcapeStatus(RadarcapeTime time) {
+    public void counterStatus(CounterStatus time) {
         all.add(time.name());
+    }
+
+    @Override
+    public void strayBytes(int count) {
+        stray += count;
     }
 
     @Override

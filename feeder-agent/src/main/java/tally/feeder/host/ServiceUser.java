@@ -1,0 +1,51 @@
+package tally.feeder.host;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.util.List;
+import java.util.Set;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
+
+/** The account that the service runs under. Root can open anything, so what that account could open is worked out. */
+public final class ServiceUser {
+    public static final String NAME = "tally-feeder";
+    /** Its own, and the unit's SupplementaryGroups. */
+    private static final Set<String> GROUPS = Set.of(NAME, "dialout", "plugdev");
+
+    private ServiceUser() {}
+
+    public static boolean owns(Path path) throws IOException {
+        return Files.exists(path) && Files.getOwner(path).getName().equals(NAME);
+    }
+
+    public static boolean mayUse(Path file, PosixFilePermission byGroup, PosixFilePermission byAnybody)
+            throws IOException {
+        PosixFileAttributes facts = Files.readAttributes(file, PosixFileAttributes.class);
+        return owns(file)
+                || (facts.permissions().contains(byGroup) && isIn(facts.group().getName()))
+                || facts.permissions().contains(byAnybody);
+    }
+
+    /** Why this user may not open a device, with a fix that outlasts a replug. */
+    public static Problem refusal(Path device, String user) throws IOException {
+        PosixFileAttributes facts = Files.readAttributes(device, PosixFileAttributes.class);
+        String group = facts.group().getName();
+        return facts.permissions().contains(PosixFilePermission.GROUP_WRITE) && !group.equals("root")
+                ? ProblemKind.NO_PERMISSION.with(group, user, group)
+                : ProblemKind.NO_GROUP_ACCESS.with(group);
+    }
+
+    private static boolean isIn(String group) throws IOException {
+        return GROUPS.contains(group)
+                || TextFiles.read(Path.of("/etc/group"))
+                        .lines()
+                        .anyMatch(line -> line.startsWith(group + ":")
+                                && List.of(line.substring(line.lastIndexOf(':') + 1)
+                                                .split(","))
+                                        .contains(NAME));
+    }
+}
