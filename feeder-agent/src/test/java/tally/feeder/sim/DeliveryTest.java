@@ -83,6 +83,16 @@ class DeliveryTest {
     }
 
     @Test
+    void whatQueuedInAShortStallArrivesWithinTheRelaysLimit() {
+        start(7, 5000);
+        relay.route.roundTripMillis = 2;
+        inflict(Fault.PACKETS_LOST, 5 * SECOND);
+        runFor(15 * SECOND);
+
+        assertEquals(List.of(1, true), List.of(relay.sessions, station.report().isFeeding()));
+    }
+
+    @Test
     void theJournalTurnsWithinEightSeconds() {
         start(1, 50);
         inflict(Fault.FORGOTTEN, 8 * SECOND);
