@@ -24,7 +24,7 @@ public final class Forwarding {
     /** Exits 1 if a reception was lost. */
     public static void main(String[] arguments) throws IOException, ParseException {
         Options options = new Options().addOption(null, "serial", false, "");
-        Stream.of("rate", "relays", "stream", "warm", "window")
+        Stream.of("budget", "rate", "relays", "stream", "warm", "window")
                 .forEach(name -> options.addOption(null, name, true, ""));
         CommandLine flags = new DefaultParser().parse(options, arguments);
         Traffic.Form form =
@@ -40,7 +40,14 @@ public final class Forwarding {
             measured.put(
                     "feeder",
                     rig.startFeeder(
-                            "--source", uat ? "off" : address, "--uat", uat ? address : "off", "--ceiling", "2000000"));
+                            "--source",
+                            uat ? "off" : address,
+                            "--uat",
+                            uat ? address : "off",
+                            "--ceiling",
+                            "2000000",
+                            "--budget",
+                            flags.getOptionValue("budget", "off")));
             addPeers(rig, measured, form);
             rig.runUntil(() -> rig.taps.stream().allMatch(tap -> tap.readers() > 0), 20 * SECOND);
             // A pty cannot tell when it has been opened.

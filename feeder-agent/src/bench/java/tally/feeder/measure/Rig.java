@@ -47,6 +47,7 @@ final class Rig implements AutoCloseable {
     private final List<Child> children = new ArrayList<>();
     private final long[] latencies = new long[60_000];
     private long stepAt;
+    private long dropped;
 
     Rig(Traffic.Form form) throws IOException {
         traffic = new Traffic(form, System.nanoTime());
@@ -117,7 +118,8 @@ final class Rig implements AutoCloseable {
                 - sinks.stream()
                         .mapToLong(sink -> sink.chains().receptions())
                         .min()
-                        .orElseThrow();
+                        .orElseThrow()
+                - dropped / sinks.size();
     }
 
     void forgetLatencies() {
@@ -136,6 +138,7 @@ final class Rig implements AutoCloseable {
 
     private void time(VerifiedBatch batch) {
         long now = host.now();
+        dropped += batch.dropped();
         batch.forEach(heard -> latencies[(int) Math.min(latencies.length - 1, now - Traffic.millisOf(heard))]++);
     }
 

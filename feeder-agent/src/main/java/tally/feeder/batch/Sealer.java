@@ -6,60 +6,72 @@ import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
+import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.Reception;
 import tally.feeder.host.Host;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
+import tally.feeder.wire.Observations;
+import tally.feeder.wire.Wire;
 
-/** Passes receptions under the owner's ceiling, and seals them into the backlog once a second or when full. */
+/** Holds receptions, thins them if the ceiling or the budget demands it, and seals them once a second or when full. */
 public final class Sealer implements ReceptionConsumer {
+    /** While thinning: a whole second of over 10,000 receptions. Past it, a second is thinned in several rounds. */
+    private static final int MAX_HELD_BYTES = 256 * 1024;
+    /** A budget's batch is not worth its overhead for less than one long reception. */
+    private static final int MIN_ALLOWANCE = 24;
+
     private final Host host;
     private final BatchWriter writer;
     private final Backlog backlog;
     private final TokenBucket ceiling;
-    private final RateLimitedLog log;
     private final long ceilingPerSecond;
-    private long dueAt;
-    private long firstAddedAt = NEVER;
-    private int epoch;
-    private int droppedSinceSeal;
-    private long dropped;
-    private long droppedAt = LONG_AGO;
+    private final Budget budget;
+    private final RateLimitedLog log;
+    private final Observations held = new Observations();
+    private final Reception view = new Reception();
+    private @Nullable Chooser chooser;
 
-    public Sealer(Host host, Identity identity, Backlog backlog, long ceilingPerSecond) {
+    private int capacity = Observations.MAX_BATCH_BYTES;
+    private long dueAt;
+    private long heldSince = NEVER;
+    private long releasedAt;
+    private int epoch;
+    private long droppedSinceSeal;
+    private long ceilingDropped;
+    private long ceilingDroppedAt = LONG_AGO;
+    private long budgetDropped;
+
+    public Sealer(Host host, Identity identity, Backlog backlog, long ceilingPerSecond, Budget budget) {
         this.host = host;
         this.backlog = backlog;
         this.ceilingPerSecond = ceilingPerSecond;
+        this.budget = budget;
         writer = new BatchWriter(
                 identity, ByteBuffer.wrap(host.random(Long.BYTES)).getLong());
-        ceiling = new TokenBucket(ceilingPerSecond, 2 * ceilingPerSecond, host.now());
+        releasedAt = host.now();
+        ceiling = new TokenBucket(ceilingPerSecond, 2 * ceilingPerSecond, releasedAt);
         log = new RateLimitedLog(host);
-        dueAt = host.now() + SECOND;
+        dueAt = releasedAt + SECOND;
     }
 
     @Override
     public void add(Reception heard, long now) {
-        if (now - Backlog.MAX_AGE_MILLIS > firstAddedAt) {
-            seal(now);
+        if (held.size() + Observations.sizeOf(heard) > capacity || isStale(now)) {
+            makeRoom(now);
         }
-        if (!ceiling.tryTake(BatchWriter.sizeOf(heard), now)) {
-            droppedSinceSeal++;
-            return;
-        }
-        if (!writer.fits(heard)) {
-            seal(now);
-        }
-        firstAddedAt = Math.min(firstAddedAt, now);
-        writer.add(heard);
+        heldSince = Math.min(heldSince, now);
+        held.add(heard);
     }
 
     @Override
     public void beginEpoch(long now) {
-        seal(now);
+        release(false, now);
         epoch++;
     }
 
@@ -68,42 +80,129 @@ public final class Sealer implements ReceptionConsumer {
     }
 
     public long poll(long now) {
-        backlog.expire(now);
         if (isDue(now)) {
-            seal(now);
+            release(false, now);
             dueAt = now - dueAt < SECOND ? dueAt + SECOND : now + SECOND;
         }
+        backlog.expire(now);
         return dueAt;
     }
 
-    /** Seals what there is, if anything. */
-    public void seal(long now) {
-        int count = writer.count();
-        if (count == 0 && droppedSinceSeal == 0) {
-            return;
+    /** Seals what there is, and reports every drop. */
+    public void finish(long now) {
+        release(true, now);
+    }
+
+    public long ceilingDropped() {
+        return ceilingDropped;
+    }
+
+    public long budgetDropped() {
+        return budgetDropped;
+    }
+
+    /** Null unless the ceiling has refused something in the last minute. */
+    public @Nullable Problem problem(long now) {
+        return now - ceilingDroppedAt < MINUTE ? overCeiling() : null;
+    }
+
+    private Problem overCeiling() {
+        return ProblemKind.OVER_CEILING.with(Format.count(ceilingPerSecond));
+    }
+
+    private boolean isStale(long now) {
+        return now - Backlog.MAX_AGE_MILLIS > heldSince;
+    }
+
+    /** A full batch leaves early if it may leave whole. Otherwise the rest of the second is awaited, to choose from. */
+    private void makeRoom(long now) {
+        boolean allFits = held.size() <= Math.min(ceiling.available(now), budget.burstAllowance(now));
+        if (allFits || capacity == MAX_HELD_BYTES || isStale(now)) {
+            release(false, now);
+        } else {
+            holdWholeSeconds();
         }
-        // What was read before a long pause is dated when it was read, and so expires unsent.
-        long age = now - Backlog.MAX_AGE_MILLIS > firstAddedAt ? now - firstAddedAt : 0;
-        firstAddedAt = NEVER;
-        backlog.append(writer.seal(epoch, Math.max(0, host.wallMillis() - age), droppedSinceSeal), count, now - age);
-        backlog.expire(now);
-        if (droppedSinceSeal > 0) {
-            if (!isDropping(now)) {
-                log.trouble(
-                        ProblemKind.OVER_CEILING.with(Format.count(ceilingPerSecond)),
-                        "The rest is dropped and counted; raise ceiling to send it.");
+    }
+
+    private void holdWholeSeconds() {
+        capacity = MAX_HELD_BYTES;
+        held.ensureCapacity(capacity);
+    }
+
+    private void release(boolean last, long now) {
+        if (held.count() > 0 || droppedSinceSeal > 0) {
+            // What was read before a long pause is dated when it was read, and so expires unsent.
+            long sealedAt = isStale(now) ? heldSince : now;
+            long ceilingAllowance = ceiling.available(now);
+            if (held.size() > Math.min(ceilingAllowance, budget.burstAllowance(now))) {
+                thin(ceilingAllowance, last, sealedAt, now);
+            } else {
+                sealAll(sealedAt, now);
             }
-            dropped += droppedSinceSeal;
-            droppedAt = now;
-            droppedSinceSeal = 0;
+            held.clear();
+            backlog.expire(now);
+        }
+        heldSince = NEVER;
+        releasedAt = now;
+    }
+
+    private void sealAll(long sealedAt, long now) {
+        if (held.size() <= Observations.MAX_BATCH_BYTES) {
+            writer.addAll(held);
+        } else {
+            write(null, sealedAt, now);
+        }
+        seal(sealedAt, now);
+        capacity = Observations.MAX_BATCH_BYTES;
+    }
+
+    private void thin(long ceilingAllowance, boolean last, long sealedAt, long now) {
+        long budgetAllowance = budget.steadyAllowance();
+        long allowance = Math.max(0, Math.min(ceilingAllowance, budgetAllowance));
+        if (chooser == null) {
+            chooser = new Chooser();
+        }
+        int dropped = held.count() - chooser.choose(held, allowance, Math.min(SECOND, now - releasedAt), now);
+        droppedSinceSeal += dropped;
+        if (budgetAllowance <= ceilingAllowance) {
+            budgetDropped += dropped;
+        } else {
+            if (problem(now) == null) {
+                log.trouble(overCeiling(), "The rest is dropped and counted.");
+            }
+            ceilingDropped += dropped;
+            ceilingDroppedAt = now;
+        }
+        write(chooser, sealedAt, now);
+        if (last || writer.count() > 0 || budgetAllowance >= MIN_ALLOWANCE) {
+            seal(sealedAt, now);
+        }
+        if (held.size() > Observations.MAX_BATCH_BYTES) {
+            holdWholeSeconds();
         }
     }
 
-    public long dropped() {
-        return dropped;
+    /** Writes what was chosen, or without a chooser everything. */
+    private void write(@Nullable Chooser choice, long sealedAt, long now) {
+        for (int i = 0, at = 0; i < held.count(); i++) {
+            at = held.read(at, view);
+            if (choice == null || choice.isKept(i)) {
+                if (!writer.fits(view)) {
+                    seal(sealedAt, now);
+                }
+                writer.add(view);
+            }
+        }
     }
 
-    public boolean isDropping(long now) {
-        return now - droppedAt < MINUTE;
+    private void seal(long sealedAt, long now) {
+        int count = writer.count();
+        int dropped = (int) Math.min(Integer.MAX_VALUE, droppedSinceSeal);
+        droppedSinceSeal -= dropped;
+        ByteBuffer batch = writer.seal(epoch, Math.max(0, host.wallMillis() - (now - sealedAt)), dropped);
+        int observationBytes = batch.remaining() - Wire.BATCH_OVERHEAD;
+        ceiling.charge(observationBytes, now);
+        budget.plan(observationBytes);
+        backlog.append(batch, count, sealedAt);
     }
 }

@@ -1,6 +1,8 @@
 package tally.feeder.cli;
 
 import static java.util.Objects.requireNonNull;
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,15 +11,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import tally.feeder.batch.Budget;
 import tally.feeder.host.GeoidGrid;
 import tally.feeder.host.Host;
 import tally.feeder.host.TextFiles;
+import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.Entry;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
+import tally.feeder.wire.Observations;
 
 /** The {@code setup} command. Nothing but the key is written until every setting has been understood and tried. */
 final class Setup {
@@ -53,6 +58,7 @@ final class Setup {
         if (asking) {
             askSources();
             askRelays();
+            askBudget();
             askPlace();
         }
         FeederSettings settings = call.interpret(entries);
@@ -140,6 +146,25 @@ final class Setup {
             relays.add(more);
         }
         set(relays);
+    }
+
+    private void askBudget() throws BadSetting, IOException {
+        long[] bytes = {0};
+        SourceProbe.of(
+                host, FeederSettings.sources(entries), 2 * SECOND, heard -> bytes[0] += Observations.sizeOf(heard));
+        long monthly = Budget.batchBytes(bytes[0] * SECOND / SourceProbe.SAMPLE_MILLIS) * (30 * DAY / SECOND);
+        owner.say(
+                bytes[0] == 0
+                        ? "Nothing is heard just now. Without a budget, each aircraft in view costs about 0.5 GB a month for each relay."
+                        : "Without a budget, traffic like that of just now would take about " + Format.bytes(monthly)
+                                + " a month for each relay.");
+        String budget = current(Setting.BUDGET);
+        if (owner.confirm("Is the line metered?", !budget.equalsIgnoreCase("off"))) {
+            set(List.of(owner.insist(
+                    "Upload a month (5 GB)", Setting.BUDGET, budget.equalsIgnoreCase("off") ? "" : budget)));
+        } else {
+            entries = entries.without(Set.of(Setting.BUDGET));
+        }
     }
 
     private void askPlace() throws BadSetting, IOException {

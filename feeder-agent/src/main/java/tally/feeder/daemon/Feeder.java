@@ -7,9 +7,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.event.Level;
 import tally.feeder.batch.Backlog;
+import tally.feeder.batch.Budget;
 import tally.feeder.batch.Sealer;
 import tally.feeder.discovery.Choice;
 import tally.feeder.discovery.Discovery;
+import tally.feeder.discovery.Standing;
 import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.host.Part;
@@ -37,6 +39,7 @@ public final class Feeder implements Part {
     private final PublicKey key;
     private final long startedAt;
     private final Backlog backlog = new Backlog();
+    private final Budget budget;
     private final Sealer sealer;
     private final List<Source> sources = new ArrayList<>();
     private final ReceiverInfoIssuer issuer;
@@ -55,15 +58,17 @@ public final class Feeder implements Part {
                 Level.INFO,
                 Version.SOFTWARE + " starts with key " + key
                         + (settings.place() == null ? "; no place is sent." : "; its place is sent."));
-        sealer = new Sealer(host, identity, backlog, settings.ceiling());
+        budget = new Budget(settings.budget(), startedAt);
+        sealer = new Sealer(host, identity, backlog, settings.ceiling(), budget);
         for (SourceSetting source : settings.sources()) {
             sources.add(new Source(host, source, sealer));
         }
         issuer = new ReceiverInfoIssuer(host, identity, settings.place(), Version.SOFTWARE);
         discovery = new Discovery(host, settings.relays(), settings.hintsFile(), savedHints);
-        relays = new Relays(new RelayContext(host, identity, backlog, issuer, discovery, settings.ceiling()));
+        relays = new Relays(new RelayContext(host, identity, backlog, issuer, discovery, settings.ceiling(), budget));
         chosen = discovery.firstChoice();
         relays.match(chosen, startedAt);
+        budget.planFor(chosen.size());
         summary = new Summary(host, this::report);
     }
 
@@ -79,10 +84,7 @@ public final class Feeder implements Part {
         issuer.poll(clock(), chosen, now);
         deadline = Math.min(deadline, relays.poll(now));
         if (!stopping && (discovery.poll(now) || relays.hasNews())) {
-            List<Choice> before = chosen;
-            chosen = discovery.choose(relays.standings(), now);
-            relays.match(chosen, now);
-            deadline = chosen.equals(before) ? deadline : now;
+            deadline = chooseRelays(now) ? now : deadline;
         }
         return Math.min(deadline, summary.poll(now));
     }
@@ -95,8 +97,7 @@ public final class Feeder implements Part {
             source.close();
         }
         stopping = true;
-        backlog.expire(now);
-        sealer.seal(now);
+        sealer.finish(now);
         relays.drain();
         loop.runUntil(relays::isClosed, STOP_TIMEOUT_MILLIS);
         now = host.now();
@@ -128,11 +129,28 @@ public final class Feeder implements Part {
                 now - startedAt,
                 clock(),
                 backlog.next(),
-                sealer.dropped(),
-                sealer.isDropping(now),
+                sealer.ceilingDropped(),
+                sealer.problem(now),
+                budget.isSet()
+                        ? new Report.BudgetUse(budget.bytesPerMonth(), budget.charged(), sealer.budgetDropped())
+                        : null,
                 relays.bytesSent(),
                 sourceReports,
                 relays.report(now));
+    }
+
+    /** Returns whether the choice has changed, so that a new relay needs its first turn. */
+    private boolean chooseRelays(long now) {
+        List<Choice> before = chosen;
+        List<Standing> standings = relays.standings();
+        chosen = discovery.choose(standings, now);
+        relays.match(chosen, now);
+        int fed = chosen.size();
+        for (Standing standing : standings) {
+            fed -= standing.availability().isAway() ? 1 : 0;
+        }
+        budget.planFor(fed);
+        return !chosen.equals(before);
     }
 
     /** The 1090 MHz source comes first, if there is one. */

@@ -21,5 +21,7 @@ final class Libc {
 
     static native int getpeername(int socket, byte[] address, int[] length);
 
+    static native int getsockopt(int socket, int level, int name, int[] value, int[] length);
+
     static native int ioctl(int descriptor, int request, int[] value);
 }

@@ -26,6 +26,11 @@ public interface Link {
         return 0;
     }
 
+    /** The segments that the kernel has sent a second time. */
+    default int retransmissions() {
+        return 0;
+    }
+
     /** Closes, and makes the kernel forget what it has not delivered. */
     default void reset() {
         close();

@@ -102,6 +102,11 @@ final class SocketLink implements Link, Runnable {
     }
 
     @Override
+    public int retransmissions() {
+        return queue == null ? 0 : queue.retransmissions();
+    }
+
+    @Override
     public void reset() {
         try {
             channel.setOption(StandardSocketOptions.SO_LINGER, 0);

@@ -20,7 +20,13 @@ final class TcpQueue {
     private static final int AF_INET6 = 10;
     private static final int SOCKADDR_IN6_BYTES = 28;
 
+    private static final int IPPROTO_TCP = 6;
+    private static final int TCP_INFO = 11;
+    /** Of tcpi_total_retrans in struct tcp_info, in words. */
+    private static final int TOTAL_RETRANSMISSIONS_AT = 25;
+
     private final int descriptor;
+    private final int[] info = new int[TOTAL_RETRANSMISSIONS_AT + 1];
     private final int[] value = new int[1];
 
     TcpQueue(SocketChannel channel) throws IOException {
@@ -49,6 +55,12 @@ final class TcpQueue {
             throw new IOException("the kernel does not say what was acknowledged: error " + Native.getLastError());
         }
         return value[0];
+    }
+
+    int retransmissions() {
+        value[0] = Integer.BYTES * info.length;
+        Libc.getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, info, value);
+        return info[TOTAL_RETRANSMISSIONS_AT];
     }
 
     private static boolean holds(byte[] sockaddr, InetSocketAddress wanted) throws IOException {

@@ -36,6 +36,11 @@ public final class TokenBucket {
         return true;
     }
 
+    public long available(long now) {
+        fill(now);
+        return milliTokens / SECOND;
+    }
+
     /** Pays for something already done, going into debt if need be. */
     public void charge(long tokens, long now) {
         fill(now);

@@ -34,6 +34,7 @@ public final class Connection {
     private long heardAt;
     private long messagesHeard;
     private long bytesWritten;
+    private long bytesRead;
 
     /** A peer that sends more than {@code allowance} is not read for a while. */
     public Connection(Link link, Channel channel, TokenBucket allowance, long now) {
@@ -49,6 +50,7 @@ public final class Connection {
         if (now >= allowance.availableAt(0)) {
             int count = link.read(channel.incoming());
             if (count > 0) {
+                bytesRead += count;
                 allowance.charge(Math.max(count, MIN_READ_COST), now);
             }
         }
@@ -139,6 +141,10 @@ public final class Connection {
     /** All that was handed to the kernel. */
     public long bytesWritten() {
         return bytesWritten;
+    }
+
+    public long bytesRead() {
+        return bytesRead;
     }
 
     /** Where the last message ends in the stream. */

@@ -53,6 +53,7 @@ public final class Dialer {
     /** It may outlive its attempt, and then serves the next. */
     private @Nullable Pending<List<InetAddress>> lookup;
 
+    private long dials;
     private @Nullable InetAddress current;
     private @Nullable InetAddress lastGood;
     private @Nullable Problem failure;
@@ -95,6 +96,11 @@ public final class Dialer {
         return state instanceof Resolving resolving
                 ? resolving.until()
                 : state instanceof Connecting connecting ? connecting.until() : NEVER;
+    }
+
+    /** How many addresses it has ever dialled. */
+    public long dials() {
+        return dials;
     }
 
     /** The address being tried or last returned. */
@@ -187,6 +193,7 @@ public final class Dialer {
         do {
             current = untried.poll();
         } while (current != null && !allowed.test(current));
+        dials += current == null ? 0 : 1;
         return current != null && tried.add(current);
     }
 

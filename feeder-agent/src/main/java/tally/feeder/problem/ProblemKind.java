@@ -58,7 +58,9 @@ public enum ProblemKind {
             "two readers damage each other's stream, so stop that one or feed from its network port, which is 30005 on a 1090 MHz decoder"),
     SERIAL_SILENT("no bytes: the port opens and stays silent", "check the antenna, and that the device's output is on"),
     SERIAL_NOISE("bytes but no frames at any speed so far", "set baud, or set the device to BEAST or AVR output"),
-    OVER_CEILING("more is heard than the ceiling of <count> bytes a second", ""),
+    OVER_CEILING(
+            "more is heard than the ceiling of <count> bytes a second",
+            "raise ceiling to send it all. To limit the upload instead, set budget, which is no fault"),
 
     // Relays.
     HANDSHAKE_TIMEOUT(
@@ -78,6 +80,7 @@ public enum ProblemKind {
     TOO_SLOW(
             "it takes batches more slowly than they are made, by its rate limit or a slow line",
             "send less: set budget, or lower ceiling"),
+    RELAY_FLOODS("it sends far more than a relay has to say, which the budget would pay for", "tell its operator"),
     CATCHING_UP("it is being sent the backlog", ""),
     NO_VERSION_1(
             "this relay no longer takes wire version 1, the only version that this feeder speaks",

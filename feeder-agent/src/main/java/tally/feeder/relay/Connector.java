@@ -25,7 +25,7 @@ final class Connector {
 
     /**
      * Begins or continues an attempt, and takes in what the relay sends. Returns the session once it is open, and null
-     * until {@link #deadline()}. After an exception, call {@link #hangUp()}.
+     * until {@link #deadline()}. After an exception, call {@link #hangUp}.
      */
     @Nullable
     Session poll(long now) throws IOException {
@@ -46,7 +46,7 @@ final class Connector {
                 if (session.phase() != Phase.HANDSHAKE) {
                     throw e;
                 }
-                closeSession();
+                closeSession(now);
                 dialer.rejected(explainHandshake(Problem.of(e)));
             }
         }
@@ -66,18 +66,22 @@ final class Connector {
         return bytesSent + (session == null ? 0 : session.bytesSent());
     }
 
-    void hangUp() {
+    long dials() {
+        return dialer.dials();
+    }
+
+    void hangUp(long now) {
         if (session != null && session.phase() != Phase.HANDSHAKE) {
             dialer.succeeded();
         }
-        closeSession();
+        closeSession(now);
         dialer.cancel();
     }
 
-    private void closeSession() {
+    private void closeSession(long now) {
         if (session != null) {
             bytesSent = bytesSent();
-            session.close();
+            session.close(now);
             session = null;
         }
     }

@@ -61,6 +61,7 @@ final class Relay {
     private Availability availability = Availability.UNPROVEN;
     private @Nullable Standing reported;
     private long workedAt;
+    private long dialsCharged;
     private @Nullable Problem lastError;
 
     Relay(RelayContext context, Choice choice, RateLimitedLog log, Predicate<InetAddress> allowed) {
@@ -75,14 +76,16 @@ final class Relay {
         health = new DeliveryHealth(subject(), log, cursor);
         connector = new Connector(
                 new Dialer(host, choice.relay().endpoint(), Link.Purpose.RELAY, allowed),
-                link -> new Session(host, context.identity(), key, link, context.ceiling(), cursor, offer));
+                link -> new Session(
+                        host, context.identity(), key, link, context.ceiling(), context.budget(), cursor, offer));
         workedAt = host.now();
     }
 
     long poll(long now) {
         cursor.skipExpired();
         if (state instanceof Waiting waiting && now >= waiting.until()) {
-            state = new Connecting();
+            long solventAt = context.budget().solventAt();
+            state = now < solventAt ? new Waiting(solventAt) : new Connecting();
         }
         try {
             if (!(state instanceof Waiting || state instanceof Closed)) {
@@ -93,6 +96,10 @@ final class Relay {
             close(now);
             state = next;
         } finally {
+            if (connector.dials() != dialsCharged) {
+                context.budget().charge((connector.dials() - dialsCharged) * LineMeter.DIAL_BYTES, now);
+                dialsCharged = connector.dials();
+            }
             if (!(state instanceof Open) && !availability.isAway() && now - workedAt >= AWAY_MILLIS) {
                 availability = Availability.UNREACHABLE;
             }
@@ -110,7 +117,7 @@ final class Relay {
     }
 
     void close(long now) {
-        connector.hangUp();
+        connector.hangUp(now);
         cursor.rewind(now);
         state = new Closed();
     }

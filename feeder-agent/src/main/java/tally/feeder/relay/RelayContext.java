@@ -1,6 +1,7 @@
 package tally.feeder.relay;
 
 import tally.feeder.batch.Backlog;
+import tally.feeder.batch.Budget;
 import tally.feeder.discovery.Discovery;
 import tally.feeder.host.Host;
 import tally.feeder.wire.Identity;
@@ -11,4 +12,10 @@ import tally.feeder.wire.Identity;
  * @param ceiling the owner's, in observation bytes a second
  */
 public record RelayContext(
-        Host host, Identity identity, Backlog backlog, ReceiverInfoIssuer issuer, Discovery discovery, long ceiling) {}
+        Host host,
+        Identity identity,
+        Backlog backlog,
+        ReceiverInfoIssuer issuer,
+        Discovery discovery,
+        long ceiling,
+        Budget budget) {}

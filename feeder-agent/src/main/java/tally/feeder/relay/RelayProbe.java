@@ -5,6 +5,7 @@ import static tally.feeder.limit.Millis.NEVER;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.batch.Backlog;
+import tally.feeder.batch.Budget;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Part;
@@ -26,7 +27,15 @@ public final class RelayProbe implements Part {
     public RelayProbe(Host host, Identity identity, RelayAddress relay) {
         connector = new Connector(
                 new Dialer(host, relay.endpoint(), Link.Purpose.RELAY, address -> true),
-                link -> new Session(host, identity, relay.key(), link, 0, new Cursor(new Backlog()), hints -> {}));
+                link -> new Session(
+                        host,
+                        identity,
+                        relay.key(),
+                        link,
+                        0,
+                        new Budget(0, 0),
+                        new Cursor(new Backlog()),
+                        hints -> {}));
     }
 
     public boolean isDone() {
@@ -49,7 +58,7 @@ public final class RelayProbe implements Part {
         } catch (IOException e) {
             problem = Problem.of(e);
         }
-        connector.hangUp();
+        connector.hangUp(now);
         done = true;
         return NEVER;
     }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.batch.Backlog;
+import tally.feeder.batch.Budget;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.TokenBucket;
@@ -44,6 +45,7 @@ final class Session {
     private final Consumer<List<RelayAddress>> hints;
     private final Acknowledgements acknowledged;
     private final Pacer pacer;
+    private final LineMeter meter;
     private final Cursor cursor;
     private final Consumer<ByteBuffer> nextBatch;
     private Phase phase = Phase.HANDSHAKE;
@@ -55,6 +57,7 @@ final class Session {
             PublicKey relay,
             Link link,
             long ceiling,
+            Budget budget,
             Cursor cursor,
             Consumer<List<RelayAddress>> hints) {
         this.link = link;
@@ -66,6 +69,7 @@ final class Session {
         ours = identity.publicKey();
         acknowledged = new Acknowledgements(link, now);
         pacer = new Pacer(ceiling, now);
+        meter = new LineMeter(budget, link, now);
         nextBatch = cursor::copyNext;
     }
 
@@ -107,11 +111,14 @@ final class Session {
      */
     long publish(WireRecord.Info info, long now) throws IOException {
         for (int sent = 0; phase == Phase.OPEN && connection.flush(now); sent++) {
+            meter.update(connection, now);
             if (!info.equals(sentInfo)) {
                 sentInfo = info;
                 connection.send(info, now);
             } else if (!cursor.hasNext()) {
                 return NEVER;
+            } else if (now < meter.solventAt()) {
+                return meter.solventAt();
             } else if (pacer.isBlocked(cursor, acknowledged.bytes(), now)) {
                 return nextCheck(now);
             } else if (sent < MAX_BATCHES_PER_TURN && pacer.tryTake(cursor.nextLength(), now)) {
@@ -139,6 +146,8 @@ final class Session {
     /** Enforces the deadlines, and returns the next. Every turn ends with it. */
     long settle(long now) throws IOException {
         long deadline = connection.settle(phase, now);
+        meter.update(connection, now);
+        meter.requireQuietRelay(now);
         long stallsAt = isOutstanding() ? acknowledged.progressAt() + Acknowledgements.STALL_TIMEOUT_MILLIS : NEVER;
         if (now >= stallsAt) {
             throw ProblemKind.NOT_ACKNOWLEDGED
@@ -152,7 +161,8 @@ final class Session {
     }
 
     /** What is not acknowledged by now must not arrive later, when it is stale and has been counted as missed. */
-    void close() {
+    void close(long now) {
+        meter.update(connection, now);
         if (isOutstanding()) {
             link.reset();
         }

@@ -17,18 +17,23 @@ import tally.feeder.wire.RelayAddress;
  *
  * @param sources one or two; the 1090 MHz one first
  * @param ceiling observation bytes a second
+ * @param budget bytes a month, or 0
  */
 public record FeederSettings(
         List<SourceSetting> sources,
         RelaySettings relays,
         @Nullable Place place,
         int ceiling,
+        long budget,
         Path state) {
     /** Two seconds of it, which may come at once, still fit in the backlog. */
     public static final int MAX_CEILING = 2_000_000;
 
     /** Two seconds of it hold the longest reception several times. */
     private static final int MIN_CEILING = 1000;
+
+    /** A signed batch each second, with its headers, takes most of this. */
+    private static final long MIN_BUDGET_PER_RELAY = 1_000_000_000;
 
     private static final int MIN_QUIET_LIMIT_SECONDS = 5;
 
@@ -38,7 +43,9 @@ public record FeederSettings(
         Place place = PlaceSetting.read(entries, geoid);
         int ceiling = entries.get(Setting.CEILING).read(text -> Numbers.whole(text, MIN_CEILING, MAX_CEILING));
         Path state = folder(entries.get(Setting.STATE));
-        return new FeederSettings(sources, RelaySettings.read(entries, where), place, ceiling, state);
+        RelaySettings relays = RelaySettings.read(entries, where);
+        long budget = entries.get(Setting.BUDGET).read(text -> budget(text, relays.slots()));
+        return new FeederSettings(sources, relays, place, ceiling, budget, state);
     }
 
     public static List<SourceSetting> sources(Entries entries) throws BadSetting {
@@ -79,6 +86,7 @@ public record FeederSettings(
             case LAT -> Degrees.latitude(text);
             case LON -> Degrees.longitude(text);
             case ALT, ALT_MSL -> PlaceSetting.height(text);
+            case BUDGET -> budget(text, 1);
             case PRECISION -> PlaceSetting.precision(text);
             default -> text;
         });
@@ -95,6 +103,15 @@ public record FeederSettings(
 
     public Path hintsFile() {
         return state.resolve("hints");
+    }
+
+    private static long budget(String text, int relays) {
+        long bytes = isOff(text) ? 0 : Numbers.bytes(text);
+        if (!isOff(text) && bytes < relays * MIN_BUDGET_PER_RELAY) {
+            throw new IllegalArgumentException(
+                    "each relay needs 1 GB a month at least; write " + relays + " GB or more");
+        }
+        return bytes;
     }
 
     private static long quietLimit(String text) {

@@ -50,6 +50,20 @@ final class Numbers {
         return Math.round(SECOND * inRange(text.substring(0, end), scale, leastSeconds, 366 * 86_400, wanted));
     }
 
+    /** In the decimal units of data plans. */
+    static long bytes(String text) {
+        int end = unitAt(text);
+        String wanted = "write a size with MB, GB or TB, such as 5 GB or 2500 MB, or off";
+        double megabytes =
+                switch (text.substring(end).strip().toLowerCase(Locale.ROOT).replace("/month", "")) {
+                    case "mb", "m" -> 1;
+                    case "gb", "g" -> 1e3;
+                    case "tb", "t" -> 1e6;
+                    default -> throw new IllegalArgumentException(wanted);
+                };
+        return Math.round(1e6 * inRange(text.substring(0, end), megabytes, 1, 1_000_000_000, wanted));
+    }
+
     private static int unitAt(String text) {
         int end = text.length();
         while (end > 0 && !Character.isDigit(text.charAt(end - 1))) {

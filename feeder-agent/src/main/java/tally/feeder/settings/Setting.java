@@ -28,7 +28,11 @@ public enum Setting {
     CEILING(
             "BYTES",
             "128000",
-            "The most observation bytes a second, 1000 to 2000000. The rest is dropped and counted."),
+            "The most observation bytes a second, 1000 to 2000000. Past it receptions are thinned, and the feeder is degraded."),
+    BUDGET(
+            "SIZE|off",
+            "off",
+            "The most upload a month, to all relays together, such as 5 GB. Receptions are thinned so that every aircraft stays visible."),
     STATE("DIR", "/var/lib/tally-feeder", "The folder that holds the key and the relay hints."),
 
     LISTEN("HOST:PORT", "127.0.0.1:10900", "Where feeders connect."),
@@ -66,6 +70,7 @@ public enum Setting {
                 PRECISION,
                 CLOCK,
                 CEILING,
+                BUDGET,
                 STATE);
     }
 

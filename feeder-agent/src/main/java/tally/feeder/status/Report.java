@@ -4,7 +4,9 @@ import static tally.feeder.limit.Millis.DAY;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
 import tally.feeder.relay.RelayReport;
 import tally.feeder.source.SourceReport;
 import tally.feeder.wire.ClockClass;
@@ -13,7 +15,8 @@ import tally.feeder.wire.PublicKey;
 /**
  * The whole feeder at one moment.
  *
- * @param dropping whether the ceiling has refused anything in the last minute
+ * @param dropped by the ceiling
+ * @param overCeiling null unless the ceiling has refused something in the last minute
  */
 public record Report(
         String software,
@@ -22,14 +25,18 @@ public record Report(
         ClockClass clock,
         long batches,
         long dropped,
-        boolean dropping,
+        @Nullable Problem overCeiling,
+        @Nullable BudgetUse budget,
         long sentBytes,
         List<SourceReport> sources,
         List<RelayReport> relays) {
 
-    /** True only if every source works, every named relay is being fed, and nothing is being dropped. */
+    /** What a budget has paid for, and the receptions that it has dropped. */
+    public record BudgetUse(long bytesPerMonth, long chargedBytes, long dropped) {}
+
+    /** True only if every source works, every named relay is being fed, and the ceiling drops nothing. A budget may. */
     public boolean isFeeding() {
-        boolean feeding = !dropping;
+        boolean feeding = overCeiling == null;
         for (SourceReport source : sources) {
             feeding &= source.state().isHealthy();
         }
@@ -40,8 +47,18 @@ public record Report(
     }
 
     /** At the average rate since the start. */
-    public long bytesPerMonth() {
-        return Math.round(30.0 * DAY * sentBytes / Math.max(SECOND, uptimeMillis));
+    public long projected(long bytesSoFar, int days) {
+        return Math.round((double) days * DAY * bytesSoFar / Math.max(SECOND, uptimeMillis));
+    }
+
+    /** Of all receptions so far, the share that neither the ceiling nor the budget dropped. */
+    public double keptShare() {
+        long heard = 0;
+        for (SourceReport source : sources) {
+            heard += source.receptions();
+        }
+        long lost = dropped + (budget == null ? 0 : budget.dropped());
+        return heard == 0 ? 1 : (double) Math.round(1000.0 * (double) (heard - lost) / (double) heard) / 1000;
     }
 
     /** One line, for systemd's status and the journal. */
@@ -60,6 +77,6 @@ public record Report(
             fed += relay.state() == RelayReport.State.FEEDING ? 1 : 0;
         }
         line.append(fed).append(" of ").append(relays.size()).append(" relays fed");
-        return line.append(dropping ? ", over the ceiling" : "").toString();
+        return line.append(overCeiling != null ? ", over the ceiling" : "").toString();
     }
 }

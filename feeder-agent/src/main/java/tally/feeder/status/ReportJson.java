@@ -31,7 +31,20 @@ public final class ReportJson {
         json.key("sealed_batches").value(report.batches());
         json.key("ceiling_dropped").value(report.dropped());
         json.key("sent_bytes").value(report.sentBytes());
-        json.key("projected_bytes_per_month").value(report.bytesPerMonth());
+        json.key("projected_bytes_per_month").value(report.projected(report.sentBytes(), 30));
+        json.key("budget");
+        Report.BudgetUse budget = report.budget();
+        if (budget == null) {
+            json.value(null);
+        } else {
+            json.object().key("bytes_per_month").value(budget.bytesPerMonth());
+            json.key("charged_bytes").value(budget.chargedBytes());
+            // The first minutes spend the starting credit, which a month does not have more of.
+            json.key("projected_bytes")
+                    .value(Math.min(budget.bytesPerMonth(), report.projected(budget.chargedBytes(), 31)));
+            json.key("dropped").value(budget.dropped());
+            json.key("kept_share").value(report.keptShare()).endObject();
+        }
         json.key("sources").array();
         for (SourceReport source : report.sources()) {
             write(source, json);

@@ -38,6 +38,14 @@ public final class ReportText {
         if (report.getLong("ceiling_dropped") > 0) {
             line("ceiling  ", count(report, "ceiling_dropped") + " receptions dropped");
         }
+        JSONObject budget = report.optJSONObject("budget");
+        if (budget != null) {
+            line(
+                    "budget   ",
+                    Format.bytes(budget.getLong("bytes_per_month")) + " a month; "
+                            + Math.round(1000 * budget.getDouble("kept_share")) / 10.0 + "% of receptions kept; about "
+                            + Format.bytes(budget.getLong("projected_bytes")) + " in 31 days, with TCP/IP");
+        }
         for (Object relay : report.getJSONArray("relays")) {
             relay((JSONObject) relay);
         }

@@ -20,9 +20,9 @@ public final class Summary implements Part {
     private final Host host;
     private final Supplier<Report> reports;
     private long summaryAt;
-    private Totals summarised = new Totals(0, 0, 0, 0, 0);
+    private Totals summarised = new Totals(0, 0, 0, 0, 0, 0);
 
-    private record Totals(long heard, long leftOut, long dropped, long missed, long sentBytes) {}
+    private record Totals(long heard, long leftOut, long dropped, long thinned, long missed, long sentBytes) {}
 
     public Summary(Host host, Supplier<Report> reports) {
         this.host = host;
@@ -57,13 +57,15 @@ public final class Summary implements Part {
             missed += relay.named() ? relay.missed().receptions() : 0;
         }
         Totals before = summarised;
-        summarised = new Totals(heard, leftOut, report.dropped(), missed, report.sentBytes());
+        long thinned = report.budget() == null ? 0 : report.budget().dropped();
+        summarised = new Totals(heard, leftOut, report.dropped(), thinned, missed, report.sentBytes());
         host.log(
                 report.isFeeding() ? Level.INFO : Level.WARN,
                 report.headline() + ". Last 5 min: " + Format.count(heard - before.heard()) + " receptions, "
                         + Format.bytes(report.sentBytes() - before.sentBytes()) + " sent"
                         + ifAny(leftOut - before.leftOut(), " left out")
                         + ifAny(report.dropped() - before.dropped(), " over the ceiling")
+                        + ifAny(thinned - before.thinned(), " thinned out for the budget")
                         + ifAny(missed - before.missed(), " missed by relays"));
     }
 

@@ -30,13 +30,8 @@ public final class BatchWriter {
         this.boot = boot;
     }
 
-    /** The bytes that a reception takes in a batch. */
-    public static int sizeOf(Reception heard) {
-        return Wire.OBSERVATION_HEAD_BYTES + heard.length();
-    }
-
     public boolean fits(Reception heard) {
-        return end + sizeOf(heard) <= SIGNATURE_LATEST_AT;
+        return end + Observations.sizeOf(heard) <= SIGNATURE_LATEST_AT;
     }
 
     public int count() {
@@ -44,18 +39,15 @@ public final class BatchWriter {
     }
 
     public void add(Reception heard) {
-        int at = end;
-        long counter = heard.counter();
-        bytes[at] = heard.format();
-        for (int i = 1; i <= 6; i++) {
-            bytes[at + i] = (byte) (counter >> (48 - 8 * i));
-        }
-        bytes[at + 7] = (byte) heard.signal();
-        bytes[at + 8] = (byte) (heard.length() >> 8);
-        bytes[at + 9] = (byte) heard.length();
-        System.arraycopy(heard.bytes(), heard.offset(), bytes, at + Wire.OBSERVATION_HEAD_BYTES, heard.length());
-        end = at + sizeOf(heard);
+        end = Observations.write(heard, bytes, end);
         count++;
+    }
+
+    /** They must fit. */
+    public void addAll(Observations observations) {
+        observations.copyTo(bytes, end);
+        end += observations.size();
+        count += observations.count();
     }
 
     /** StreamHealth what was added and starts the next batch. The result is valid until the next call of any method. */

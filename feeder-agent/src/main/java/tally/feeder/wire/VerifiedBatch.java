@@ -38,7 +38,7 @@ public final class VerifiedBatch {
         int at = OBSERVATIONS_AT;
         long found = 0;
         for (; at < observationsEnd(); found++) {
-            at += Wire.OBSERVATION_HEAD_BYTES + lengthAt(at);
+            at += Wire.OBSERVATION_HEAD_BYTES + Observations.dataLength(signed, at);
         }
         if (at != observationsEnd() || found != count) {
             throw new ProtocolException("a batch whose observation count disagrees with its length");
@@ -91,20 +91,13 @@ public final class VerifiedBatch {
     /** Visits every observation, also those in formats from later versions. */
     public void forEach(Consumer<Reception> visitor) {
         Reception heard = new Reception();
-        ByteBuffer view = ByteBuffer.wrap(signed);
-        for (int at = OBSERVATIONS_AT; at < observationsEnd(); at += BatchWriter.sizeOf(heard)) {
-            long counter = view.getLong(at) >> 8 & Reception.COUNTER_MASK;
-            int data = at + Wire.OBSERVATION_HEAD_BYTES;
-            heard.set(signed[at], counter, signed[at + 7] & 0xFF, signed, data, lengthAt(at));
+        for (int at = OBSERVATIONS_AT; at < observationsEnd(); ) {
+            at = Observations.read(signed, at, heard);
             visitor.accept(heard);
         }
     }
 
     private int observationsEnd() {
         return signed.length - Wire.SIGNATURE_BYTES;
-    }
-
-    private int lengthAt(int observation) {
-        return (signed[observation + 8] & 0xFF) << 8 | (signed[observation + 9] & 0xFF);
     }
 }

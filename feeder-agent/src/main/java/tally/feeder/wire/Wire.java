@@ -17,6 +17,9 @@ public final class Wire {
     /** A batch's bytes beside its observations. */
     public static final int BATCH_OVERHEAD = 165;
 
+    /** What a record's head and its message's length and tag add to a body. */
+    public static final int MESSAGE_OVERHEAD = 21;
+
     /** The least that a relay's meter lets arrive at once, whatever burst it offers. */
     public static final int MIN_RELAY_BURST = 196_608;
 

@@ -236,7 +236,7 @@ class CommandsTest {
                 Files.createDirectories(folder.resolve("etc/default")).resolve("readsb"),
                 "#X=\"--lat 1 --lon 1\"\nDECODER_OPTIONS=\"--lat=51.50123 --lon -0.10456\"\n");
         try (Neighbours near = new Neighbours(true, null)) {
-            String answers = "\n\nnonsense\n" + near.relay + "\n\nyes\n\n\n1,200ft\n30 m\n\n\n";
+            String answers = "\n\nnonsense\n" + near.relay + "\n\ny\n5\n5 GB\nyes\n\n\n1,200ft\n30 m\n\n\n";
             Invocation call = new Invocation(
                     Command.SETUP, new String[] {"--config", config.toString(), "--source", near.source});
 
@@ -244,10 +244,16 @@ class CommandsTest {
                     0,
                     new Setup(host, call, new Dialogue(new ByteArrayInputStream(answers.getBytes(UTF_8)), out), folder)
                             .run());
-            List.of("becomes public", "write HOST:PORT=KEY", "thousands or decimals", "51.50123, -0.10456")
+            List.of(
+                            "becomes public",
+                            "GB a month for each relay",
+                            "write HOST:PORT=KEY",
+                            "thousands or decimals",
+                            "51.50123, -0.10456")
                     .forEach(this::assertPrinted);
             assertTrue(Files.readAllLines(config)
-                    .containsAll(List.of("lat = 51.50123", "lon = -0.10456", "relay = " + near.relay)));
+                    .containsAll(
+                            List.of("budget = 5 GB", "lat = 51.50123", "lon = -0.10456", "relay = " + near.relay)));
         }
     }
 

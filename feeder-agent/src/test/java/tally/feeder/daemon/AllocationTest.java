@@ -27,15 +27,16 @@ class AllocationTest {
             (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
 
     @ParameterizedTest
-    @CsvSource({"BEAST, 20", "BEAST, 2000", "AVR, 1000", "UAT, 100"})
-    void nothingIsAllocatedPerReceptionAndUnderAKilobytePerBatch(Traffic.Form form, int perSecond) throws Exception {
+    @CsvSource({"BEAST, 20, off", "BEAST, 2000, off", "BEAST, 2000, 5 GB", "AVR, 1000, off", "UAT, 100, off"})
+    void nothingIsAllocatedPerReceptionAndUnderAKilobytePerBatch(Traffic.Form form, int perSecond, String budget)
+            throws Exception {
         HurriedHost host = new HurriedHost();
         Identity sinkKey = new Identity(host.random(32));
         Listener decoder = Loopback.listen(host);
         Listener relay = Loopback.listen(host);
         Sink sink = new Sink(host, relay, List.of(sinkKey), Sinks.settings("accept = any"), batch -> {});
-        String text = "source = " + Loopback.addressOf(decoder) + "\nrelay = " + Loopback.addressOf(relay) + "="
-                + sinkKey.publicKey();
+        String text = "budget = " + budget + "\nsource = " + Loopback.addressOf(decoder) + "\nrelay = "
+                + Loopback.addressOf(relay) + "=" + sinkKey.publicKey();
         FeederSettings settings =
                 FeederSettings.read(SettingsFile.read("test", text, Setting.ofFeeder()), "test", null);
         Feeder feeder = new Feeder(host, settings, new Identity(host.random(32)), "");
@@ -58,7 +59,10 @@ class AllocationTest {
             allocated += tenth < 1000 ? 0 : threads.getCurrentThreadAllocatedBytes() - before;
         }
 
-        assertEquals(400.0 * perSecond, sink.chains().receptions(), 3.0 * perSecond);
+        assertEquals(
+                400.0 * perSecond,
+                sink.chains().receptions() / feeder.report().keptShare(),
+                (budget.equals("off") ? 3.0 : 10.0) * perSecond);
         assertTrue(allocated / 300 < 1000, allocated / 300 + " bytes a batch");
         System.out.println(form + " at " + perSecond + "/s: " + allocated / 300 + " bytes allocated a batch");
     }

@@ -31,6 +31,7 @@ final class Pipe implements SerialLink {
     private long delivered;
     private long acknowledged;
     private long transmitAt;
+    private int retransmissions;
     private boolean acknowledgementLost;
     private long retransmissionMillis = FIRST_RETRANSMISSION_MILLIS;
     /** A router on the way has lost this connection's state. */
@@ -79,6 +80,8 @@ final class Pipe implements SerialLink {
             if (!route.down && route.resetsForgotten) {
                 breakWith(new IOException("Connection reset"));
             }
+            retransmissions++;
+            route.lineBytes += Math.min(1448, unacknowledged()) + 52;
             transmitAt = now + retransmissionMillis;
             retransmissionMillis = Math.min(2 * MINUTE, 2 * retransmissionMillis);
             return transmitAt;
@@ -145,6 +148,11 @@ final class Pipe implements SerialLink {
     }
 
     @Override
+    public int retransmissions() {
+        return retransmissions;
+    }
+
+    @Override
     public void reset() {
         kernel.clear();
         close();
@@ -175,6 +183,9 @@ final class Pipe implements SerialLink {
     int offer(ByteBuffer from, int most) {
         int count = move(from, toFeeder, most);
         bytesOffered += count;
+        if (route != null) {
+            route.carry(count);
+        }
         return count;
     }
 
@@ -222,7 +233,9 @@ final class Pipe implements SerialLink {
         if (route == null) {
             move(from, toPeer, mostPerWrite);
         } else {
-            written += move(from, kernel, Math.min(mostPerWrite, SEND_BUFFER - unacknowledged()));
+            int count = move(from, kernel, Math.min(mostPerWrite, SEND_BUFFER - unacknowledged()));
+            written += count;
+            route.carry(count);
         }
     }
 

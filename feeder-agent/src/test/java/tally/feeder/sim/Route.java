@@ -14,8 +14,16 @@ final class Route {
 
     long roundTripMillis = 30;
 
+    /** What a provider would bill. */
+    long lineBytes;
+
+    void carry(int bytes) {
+        lineBytes += bytes + 104L * ((bytes + 1447) / 1448);
+    }
+
     /** Runs {@code arrival} when one of a connection's SYNs gets through. */
     void dial(World world, Pipe pipe, Runnable arrival) {
+        lineBytes += 600;
         dial(world, pipe, arrival, 0);
     }
 

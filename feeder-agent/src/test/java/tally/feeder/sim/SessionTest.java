@@ -73,7 +73,7 @@ class SessionTest {
         assertFalse(station.report().isFeeding());
         station.stop();
 
-        assertEquals(620_000 / 24.0, relay.audit.receptions, 300);
+        assertEquals(610_000 / 24.0, relay.audit.receptions, 300);
         assertEquals(station.receiver.taken, relay.audit.receptions + relay.audit.dropped);
     }
 

@@ -64,9 +64,14 @@ public final class Reception {
         return format == UAT_DOWNLINK || format == UAT_UPLINK;
     }
 
+    /** One byte of the data, unsigned. */
+    public int at(int index) {
+        return bytes[offset + index] & 0xFF;
+    }
+
     /** Of a Mode S message. */
     public int downlinkFormat() {
-        return (bytes[offset] & 0xFF) >> 3;
+        return at(0) >> 3;
     }
 
     /** Whether the format is one of the five above and the data has that format's length. */

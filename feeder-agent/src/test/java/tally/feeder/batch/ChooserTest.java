@@ -1,0 +1,125 @@
+package tally.feeder.batch;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.util.EnumMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.beast.AircraftAddress;
+import tally.feeder.beast.MessageKind;
+import tally.feeder.beast.Reception;
+import tally.feeder.wire.Observations;
+
+/** 120 aircraft with ADS-B and 20 without, thinned to what 5 GB a month allow. */
+class ChooserTest {
+    private static final int ALLOWANCE = 1420;
+    private static final int ADS_B = 120;
+
+    private final Random random = new Random(1);
+    private final Chooser chooser = new Chooser();
+    private final Observations held = new Observations();
+    private final Reception heard = new Reception();
+    private final Map<MessageKind, Set<Integer>> kept = new EnumMap<>(MessageKind.class);
+    private final int[] positionAt = new int[ADS_B];
+    private int longestGap;
+    private int second;
+
+    private void add(int... bytes) {
+        byte[] data = new byte[bytes[0] >= 0x80 ? 14 : 7];
+        IntStream.range(0, bytes.length).forEach(i -> data[i] = (byte) bytes[i]);
+        heard.set(data.length == 14 ? Reception.MODE_S_LONG : Reception.MODE_S_SHORT, 1, 1, data, 0, data.length);
+        held.add(heard);
+    }
+
+    private void squitter(int address, int type, int second, int third) {
+        add(0x8d, address >> 16, address >> 8, address, type, second, third);
+    }
+
+    private void run(int seconds, Runnable more) {
+        held.ensureCapacity(1 << 18);
+        for (int end = second + seconds; second < end; second++) {
+            held.clear();
+            for (int aircraft = 0; aircraft < ADS_B + 20; aircraft++) {
+                add(0x5d, 0, 0, aircraft);
+                for (int type : aircraft < ADS_B
+                        ? new int[] {aircraft % 10 == 0 ? 0x38 : 0x58, 0x99, 0x20, 0xf8}
+                        : new int[0]) {
+                    squitter(aircraft, type, 0, random.nextInt(2) * 4);
+                }
+            }
+            more.run();
+            chooser.choose(held, ALLOWANCE, SECOND, second * SECOND);
+            note();
+        }
+    }
+
+    private void note() {
+        int bytes = 0;
+        for (int i = 0, at = 0; i < held.count(); i++) {
+            at = held.read(at, heard);
+            if (chooser.isKept(i)) {
+                bytes += Observations.sizeOf(heard);
+                MessageKind kind = MessageKind.of(heard);
+                int address = kind == MessageKind.MODE_AC ? -1 : AircraftAddress.of(heard);
+                kept.computeIfAbsent(kind, each -> new HashSet<>()).add(address);
+                if (Priority.isCpr(kind) && address < ADS_B) {
+                    longestGap = second < 20 ? 0 : Math.max(longestGap, second - positionAt[address]);
+                    positionAt[address] = second;
+                }
+            }
+        }
+        assertTrue(bytes <= ALLOWANCE && bytes > ALLOWANCE - 48, bytes + " bytes");
+    }
+
+    private void assertEveryAircraftIsKnown() {
+        List<Integer> withAdsB = IntStream.range(0, ADS_B).boxed().toList();
+        for (MessageKind kind : List.of(
+                MessageKind.EVEN_POSITION, MessageKind.ODD_POSITION, MessageKind.VELOCITY, MessageKind.CALLSIGN)) {
+            assertTrue(kept.get(kind).containsAll(withAdsB), kind.name());
+        }
+        assertTrue(kept.get(MessageKind.ALL_CALL)
+                .containsAll(IntStream.range(ADS_B, ADS_B + 20).boxed().toList()));
+        assertTrue(longestGap <= 5, "a position was " + longestGap + " s late");
+    }
+
+    @Test
+    void everyAircraftStaysVisibleAndModeAcGivesWay() {
+        run(60, () -> {
+            heard.set(Reception.MODE_AC, 1, 1, new byte[2], 0, 2);
+            held.add(heard);
+        });
+
+        assertEveryAircraftIsKnown();
+        assertNull(kept.get(MessageKind.MODE_AC));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0x58, 0xe1})
+    void aFloodOfRandomAddressesCostsTheRealAircraftNothing(int type) {
+        run(60, () -> IntStream.range(0, 5000).forEach(i -> squitter(1000 + random.nextInt(0xFF0000), type, 0x20, 0)));
+
+        assertEveryAircraftIsKnown();
+    }
+
+    @Test
+    void anEmergencyAndAnAdvisoryLeaveAtOnceEvenFromAStranger() {
+        run(10, () -> {});
+        run(1, () -> {
+            squitter(0xABCDEF, 0xe1, 0x20, 0);
+            squitter(7, 0xe2, 0, 0);
+        });
+
+        assertEquals(Set.of(0xABCDEF), kept.get(MessageKind.EMERGENCY));
+        assertEquals(Set.of(7), kept.get(MessageKind.COLLISION_ADVISORY));
+    }
+}

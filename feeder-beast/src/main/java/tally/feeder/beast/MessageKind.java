@@ -1,0 +1,84 @@
+package tally.feeder.beast;
+
+/** What a reception tells of its aircraft. Reading it allocates nothing. */
+public enum MessageKind {
+    EMERGENCY,
+    COLLISION_ADVISORY,
+    EVEN_POSITION,
+    ODD_POSITION,
+    UAT_POSITION,
+    UAT_POSITION_AND_CALLSIGN,
+    VELOCITY,
+    CALLSIGN,
+    SQUAWK,
+    STATUS,
+    ALTITUDE,
+    ALL_CALL,
+    OTHER,
+    MODE_AC,
+    UPLINK;
+
+    /** The register of a resolution advisory, in a reply's first data byte. */
+    private static final int ADVISORY_REGISTER = 0x30;
+
+    public static MessageKind of(Reception heard) {
+        return switch (heard.format()) {
+            case Reception.MODE_AC -> MODE_AC;
+            case Reception.UAT_UPLINK -> UPLINK;
+            case Reception.UAT_DOWNLINK -> ofUat(heard);
+            default -> ofModeS(heard);
+        };
+    }
+
+    private static MessageKind ofModeS(Reception heard) {
+        int format = heard.downlinkFormat();
+        if (format >= 16 != (heard.format() == Reception.MODE_S_LONG)) {
+            return OTHER;
+        }
+        return switch (format) {
+            case 17 -> ofSquitter(heard);
+            // Control fields 3, 4 and 7 have layouts of their own.
+            case 18 -> (0b1001_1000 >> (heard.at(0) & 7) & 1) == 0 ? ofSquitter(heard) : OTHER;
+            case 11 -> ALL_CALL;
+            case 0, 4 -> ALTITUDE;
+            case 5 -> ofSquawk(heard);
+            case 16, 20 -> isAdvisory(heard) ? COLLISION_ADVISORY : ALTITUDE;
+            case 21 -> isAdvisory(heard) ? COLLISION_ADVISORY : ofSquawk(heard);
+            default -> OTHER;
+        };
+    }
+
+    private static MessageKind ofSquitter(Reception heard) {
+        int subtype = heard.at(4) & 7;
+        return switch (heard.at(4) >> 3) {
+            case 1, 2, 3, 4 -> CALLSIGN;
+            case 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 20, 21, 22 ->
+                (heard.at(6) & 4) == 0 ? EVEN_POSITION : ODD_POSITION;
+            case 19 -> VELOCITY;
+            case 28 ->
+                subtype == 2 ? COLLISION_ADVISORY : subtype != 1 ? OTHER : heard.at(5) >> 5 != 0 ? EMERGENCY : SQUAWK;
+            case 29, 31 -> STATUS;
+            default -> OTHER;
+        };
+    }
+
+    /** 7500, 7600 and 7700, as their bits lie in a reply. */
+    private static MessageKind ofSquawk(Reception heard) {
+        int code = (heard.at(2) & 0x1F) << 8 | heard.at(3);
+        return code == 0xAA2 || code == 0xA8A || code == 0xAAA ? EMERGENCY : SQUAWK;
+    }
+
+    /** The advisory's last seven bits are always 0, which tells it from other data that begin alike. */
+    private static boolean isAdvisory(Reception heard) {
+        return heard.at(4) == ADVISORY_REGISTER && (heard.at(5) & 1) == 0 && heard.at(6) >> 2 == 0;
+    }
+
+    /** Payload types 1 and 3 carry the mode status. */
+    private static MessageKind ofUat(Reception heard) {
+        int type = heard.at(0) >> 3;
+        if (heard.length() < 34 || (type != 1 && type != 3)) {
+            return UAT_POSITION;
+        }
+        return heard.at(23) >> 5 != 0 ? EMERGENCY : UAT_POSITION_AND_CALLSIGN;
+    }
+}

@@ -1,0 +1,57 @@
+package tally.feeder.beast;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.util.HexFormat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class MessageKindTest {
+    private static Reception heard(String hex) {
+        byte[] data = HexFormat.of().parseHex(hex);
+        Reception heard = new Reception();
+        heard.set(
+                data.length > 14 ? Reception.UAT_DOWNLINK : Reception.modeFormat(data.length),
+                1,
+                1,
+                data,
+                0,
+                data.length);
+        return heard;
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "8D4840D6202CC371C32CE0576098, CALLSIGN",
+        "8D40621D58C382D690C8AC2863A7, EVEN_POSITION",
+        "8D40621D58C386435CC412692AD6, ODD_POSITION",
+        "8C4841753A9A153237AEF0F275BE, ODD_POSITION",
+        "8D485020994409940838175B284F, VELOCITY",
+        "8DABCDEFE12AAA00000000000000, EMERGENCY",
+        "8DABCDEFE1012300000000000000, SQUAWK",
+        "8DABCDEFE2C20000000000000000, COLLISION_ADVISORY",
+        "8000000030C20000000000000000, COLLISION_ADVISORY",
+        "A000000030FFFF00000000000000, ALTITUDE",
+        "93ABCDEF58C382D690C8AC000000, OTHER",
+        "28000AAA000000, EMERGENCY",
+        "28000AAB000000, SQUAWK",
+        "5D4840D6F8740F, ALL_CALL",
+        "8D4840D6202CC3, OTHER",
+        "1234, MODE_AC",
+        "00a66ef135445d525a0c0519119021204800, UAT_POSITION",
+        "08a66ef135445d525a0c0519119021204800000000000020000000000000000000ff, EMERGENCY",
+    })
+    void eachMessageIsKnownByItsFields(String hex, MessageKind kind) {
+        assertEquals(kind, MessageKind.of(heard(hex)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "5D4840D6F8740F, 4840d6",
+        "A0001838CA380031440000F24177, 3c6dd0",
+        "00a66ef135445d525a0c0519119021204800, 1a66ef1"
+    })
+    void theAddressIsReadInTheClearOrFromTheParity(String hex, String address) {
+        assertEquals(address, Integer.toHexString(AircraftAddress.of(heard(hex))));
+    }
+}
