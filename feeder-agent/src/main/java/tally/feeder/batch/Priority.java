@@ -29,9 +29,10 @@ final class Priority {
             case UAT_POSITION -> since;
             case UAT_POSITION_AND_CALLSIGN -> Math.max(table.sinceSent(slot, MessageKind.UAT_POSITION, now), since / 8);
             case VELOCITY -> since / 12;
-            case CALLSIGN -> since / 30;
-            case SQUAWK -> since / 50;
-            case STATUS -> since / 100;
+            case CALLSIGN -> since / 32;
+            // readsb believes a squawk the second time, and forgets it after a minute.
+            case SQUAWK -> since / 20;
+            case STATUS -> since / 150;
             case ALTITUDE -> since / 5 / (table.sendsPositions(slot, now) ? REDUNDANT_FACTOR : 1);
             case ALL_CALL -> since / 12 / (table.sendsPositions(slot, now) ? REDUNDANT_FACTOR : 1);
             case OTHER, MODE_AC, UPLINK -> SKIP;
