@@ -37,11 +37,12 @@ final class TcpQueue {
     /** Two connections may share a local port, so the peer is compared too. A socket that was reset has none. */
     private static int find(InetSocketAddress local, InetSocketAddress remote) throws IOException {
         byte[] address = new byte[SOCKADDR_IN6_BYTES];
-        boolean wasReset = false;
-        for (int candidate = 0; candidate < MAX_DESCRIPTOR && !wasReset; candidate++) {
+        for (int candidate = 0, end = MAX_DESCRIPTOR; candidate < end; candidate++) {
             if (Libc.getsockname(candidate, address, new int[] {address.length}) == 0 && holds(address, local)) {
-                wasReset = Libc.getpeername(candidate, address, new int[] {address.length}) != 0;
-                if (!wasReset && holds(address, remote)) {
+                if (Libc.getpeername(candidate, address, new int[] {address.length}) != 0) {
+                    // Probably this one, unless an older socket had the port before. There is no need to look far.
+                    end = Math.min(end, candidate + 1024);
+                } else if (holds(address, remote)) {
                     return candidate;
                 }
             }
