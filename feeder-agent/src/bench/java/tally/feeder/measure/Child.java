@@ -69,6 +69,10 @@ final class Child {
         return process.isAlive();
     }
 
+    void kill() {
+        process.destroyForcibly().onExit().join();
+    }
+
     void terminate() {
         process.destroy();
     }

@@ -11,19 +11,17 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.util.List;
+import tally.feeder.archive.Findings;
+import tally.feeder.archive.Verifier;
 import tally.feeder.beast.StreamDecoder;
-import tally.feeder.daemon.Feeder;
 import tally.feeder.host.Link;
 import tally.feeder.host.Loopback;
 import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.FeederSettings;
-import tally.feeder.settings.Setting;
-import tally.feeder.settings.SettingsFile;
 import tally.feeder.sim.Traffic;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 
-/** The sink's process under many feeders, which run in this one. The arguments are their number and each one's rate. */
+/** An archiving sink's process under many feeders, which run in this one. The arguments are their number and each one's rate. */
 public final class Crowd {
     private Crowd() {}
 
@@ -44,17 +42,15 @@ public final class Crowd {
                     "--accept",
                     "any",
                     "--beast-out",
-                    out));
+                    out,
+                    "--archive",
+                    rig.folder.resolve("archive").toString()));
             Tap tap = rig.addTap(false);
             rig.runFor(2 * SECOND);
             Counter served = new Counter();
             read(served, rig, Endpoint.parse(out).port());
-            String text = "source = " + tap.address + "\nrelay = " + listen + "=" + identity.publicKey();
-            FeederSettings settings =
-                    FeederSettings.read(SettingsFile.read("crowd", text, Setting.ofFeeder()), "crowd", null);
             for (int i = 0; i < feeders; i++) {
-                Feeder feeder = new Feeder(rig.host, settings, new Identity(rig.host.random(32)), "");
-                rig.companions.add(feeder);
+                rig.addFeeder(tap.address, listen + "=" + identity.publicKey());
                 rig.runFor(1);
             }
             rig.runUntil(() -> tap.readers() == feeders, MINUTE);
@@ -63,10 +59,23 @@ public final class Crowd {
             sink.mark();
             rig.runFor(30 * SECOND);
             System.out.println(Child.heading() + "\n" + sink.row("sink"));
+            long began = rig.host.now();
+            Child status = rig.start(List.of(Child.LAUNCHER, "status", "--state", rig.folder.toString()));
+            rig.runUntil(() -> !status.isAlive(), MINUTE);
+            assertEquals(0, status.exitValue());
+            System.out.println("status took " + (rig.host.now() - began) + " ms");
             rig.perSecond = 0;
             rig.runFor(4 * SECOND);
             assertEquals(feeders * tap.receptions, served.receptions, "receptions served");
-            System.out.println(served.receptions + " receptions of " + feeders + " feeders served, none lost");
+            Findings archived = Verifier.verify(List.of(rig.folder.resolve("archive")), batch -> {}, percent -> {});
+            assertEquals(
+                    served.receptions,
+                    archived.feeders().values().stream()
+                            .mapToLong(totals -> totals.receptions)
+                            .sum(),
+                    "receptions archived");
+            System.out.println(
+                    served.receptions + " receptions of " + feeders + " feeders served and archived, none lost");
         }
     }
 

@@ -56,7 +56,7 @@ public final class Moments {
             rig.sinks.add(sink);
             feeder.mark();
             long began = rig.host.now();
-            rig.runUntil(() -> tap.receptions - sink.chains().receptions() <= perSecond * 11L / 10, MINUTE);
+            rig.runUntil(() -> tap.receptions - sink.registry().receptions() <= perSecond * 11L / 10, MINUTE);
             System.out.println("a backlog of 14 s under ceiling " + ceiling + " is drained in "
                     + (rig.host.now() - began) + " ms");
             System.out.println(Child.heading() + "\n" + feeder.row("feeder"));

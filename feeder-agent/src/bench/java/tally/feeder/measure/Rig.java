@@ -15,11 +15,17 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import tally.feeder.daemon.Feeder;
 import tally.feeder.host.EventLoop;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
 import tally.feeder.host.Loopback;
 import tally.feeder.host.Part;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.Setting;
+import tally.feeder.settings.SettingsFile;
 import tally.feeder.sim.Traffic;
 import tally.feeder.sink.Sink;
 import tally.feeder.sink.Sinks;
@@ -74,6 +80,12 @@ final class Rig implements AutoCloseable {
         return start(command);
     }
 
+    /** A feeder inside this process. */
+    void addFeeder(String source, String relay) throws BadSetting {
+        Entries entries = SettingsFile.read("rig", "source = " + source + "\nrelay = " + relay, Setting.ofFeeder());
+        companions.add(new Feeder(host, FeederSettings.read(entries, "rig", null), new Identity(host.random(32)), ""));
+    }
+
     Child start(List<String> command) throws IOException {
         children.add(new Child(command, folder.resolve("log")));
         return children.get(children.size() - 1);
@@ -116,7 +128,7 @@ final class Rig implements AutoCloseable {
         runFor(4 * SECOND);
         return taps.get(0).receptions
                 - sinks.stream()
-                        .mapToLong(sink -> sink.chains().receptions())
+                        .mapToLong(sink -> sink.registry().receptions())
                         .min()
                         .orElseThrow()
                 - dropped / sinks.size();

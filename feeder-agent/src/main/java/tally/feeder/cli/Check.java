@@ -4,8 +4,6 @@ import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
-import java.io.PrintStream;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
@@ -19,15 +17,14 @@ import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.host.Part;
 import tally.feeder.host.ServiceUser;
-import tally.feeder.problem.Format;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.relay.RelayProbe;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.source.SourceReport;
+import tally.feeder.status.PlaceFormat;
 import tally.feeder.wire.Identity;
-import tally.feeder.wire.Place;
 import tally.feeder.wire.RelayAddress;
 
 /** The {@code check} command: tries each step that the feeder would take, and names the fix for each that fails. */
@@ -38,39 +35,31 @@ final class Check {
     private static final long SERIAL_TIMEOUT_MILLIS = 20 * SECOND;
 
     private final FeederSettings settings;
-    private final PrintStream out;
+    private final Checklist list;
     private final Host host;
-    private boolean passed = true;
 
-    Check(Host host, FeederSettings settings, PrintStream out) {
+    Check(Host host, FeederSettings settings, Checklist list) {
         this.settings = settings;
-        this.out = out;
+        this.list = list;
         this.host = host;
     }
 
-    boolean passes() throws IOException {
-        say("settings", null, describe(settings.place()));
+    void run() throws IOException {
+        list.step(
+                "settings",
+                null,
+                settings.place() == null
+                        ? "no place is sent"
+                        : "the public place is " + PlaceFormat.describe(settings.place()));
         Identity identity = checkKey();
         checkSources();
         checkRelays(identity);
-        return passed;
-    }
-
-    static String describe(@Nullable Place place) {
-        if (place == null) {
-            return "no place is sent";
-        }
-        return "the public place is "
-                + BigDecimal.valueOf(place.latE7(), 7).stripTrailingZeros().toPlainString() + ", "
-                + BigDecimal.valueOf(place.lonE7(), 7).stripTrailingZeros().toPlainString() + ", " + place.altMetres()
-                + " m above the ellipsoid, "
-                + (place.precisionMetres() == 0 ? "exact" : "rounded to " + place.precisionMetres() + " m");
     }
 
     private Identity checkKey() throws IOException {
         Path file = settings.state().resolve(KeyFile.NAME);
         if (Files.notExists(file)) {
-            say("key", null, "none yet, so a throwaway one is tried; tally-feeder key makes the real one");
+            list.step("key", null, "none yet, so a throwaway one is tried; tally-feeder key makes the real one");
             return KeyFile.fresh();
         }
         try {
@@ -80,10 +69,10 @@ final class Check {
                                     file, PosixFilePermission.GROUP_READ, PosixFilePermission.OTHERS_READ)
                     ? "the service has no permission to read it; run sudo chown " + ServiceUser.NAME + ": " + file
                     : null;
-            say("key", problem, identity.publicKey().toString());
+            list.step("key", problem, identity.publicKey().toString());
             return identity;
         } catch (BadSetting e) {
-            say("key", e.getMessage(), "");
+            list.step("key", e.getMessage(), "");
             return KeyFile.fresh();
         }
     }
@@ -95,12 +84,15 @@ final class Check {
             Path device = source.endpoint() == null ? Path.of(source.address()) : null;
             JSONObject held = device == null ? null : asRunningFeederSees(source);
             if (held != null) {
-                say(subject, held.optString("problem", null), held.getString("state") + ", says the running feeder");
+                list.step(
+                        subject,
+                        held.optString("problem", null),
+                        held.getString("state") + ", says the running feeder");
             } else if (device != null
                     && Files.exists(device)
                     && ServiceUser.owns(settings.state())
                     && !ServiceUser.mayUse(device, PosixFilePermission.GROUP_WRITE, PosixFilePermission.OTHERS_WRITE)) {
-                say(subject, "the service has " + ServiceUser.refusal(device, ServiceUser.NAME), "");
+                list.step(subject, "the service has " + ServiceUser.refusal(device, ServiceUser.NAME), "");
             } else {
                 free.add(source);
             }
@@ -108,14 +100,13 @@ final class Check {
         boolean serial = free.stream().anyMatch(source -> source.endpoint() == null);
         for (SourceReport report : SourceProbe.of(host, free, serial ? SERIAL_TIMEOUT_MILLIS : SOURCE_TIMEOUT_MILLIS)) {
             if (report.problem() != null && report.problem().kind() == ProblemKind.NO_BYTES) {
-                out.println(
-                        Format.printable("WARN  " + report.name() + " " + report.address() + ": " + report.problem()));
+                list.warn(report.name() + " " + report.address(), report.problem());
                 continue;
             }
             String problem =
                     report.state().isHealthy() ? null : Objects.toString(report.problem(), "no answer in time");
             String heard = report.format() == null ? "connected; no aircraft just now" : "receiving " + report.format();
-            say(report.name() + " " + report.address(), problem, heard);
+            list.step(report.name() + " " + report.address(), problem, heard);
         }
     }
 
@@ -137,13 +128,10 @@ final class Check {
         new EventLoop(host, probes.toArray(Part[]::new))
                 .runUntil(() -> probes.stream().allMatch(RelayProbe::isDone), NEVER);
         for (int i = 0; i < relays.size(); i++) {
-            say("relay " + relays.get(i).endpoint(), probes.get(i).problem(), "it welcomes this feeder in version 1");
+            list.step(
+                    "relay " + relays.get(i).endpoint(),
+                    probes.get(i).problem(),
+                    "it welcomes this feeder in version 1");
         }
-    }
-
-    private void say(String step, @Nullable Object problem, String otherwise) {
-        passed &= problem == null;
-        out.println(Format.printable(
-                (problem == null ? "ok    " : "FAIL  ") + step + ": " + (problem == null ? otherwise : problem)));
     }
 }

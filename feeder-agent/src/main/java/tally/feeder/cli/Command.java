@@ -9,11 +9,13 @@ import tally.feeder.settings.Setting;
 enum Command {
     SETUP(
             "Find the receiver and the place, ask for the rest, check, write the settings and start the service. With --relay it asks nothing."),
-    STATUS("Show what the running feeder is doing. Exits 0 if it is feeding, 1 if degraded, 3 if not running."),
+    STATUS("Show what the running feeder or sink is doing. Exits 0 if it is feeding, 1 if degraded, 3 if not running."),
     CHECK("Try the settings, each source and each relay, and say what to fix. Publishes nothing."),
     KEY("Print this antenna's public key, creating the identity if there is none."),
     RUN("Feed. This is what the service starts."),
     SINK("Be a version 1 endpoint: verify feeders, and serve their receptions to a local decoder."),
+    VERIFY(
+            "Check a sink's archive files or folders, and say what each antenna heard. Exits 1 if anything is altered or nothing verifies."),
     DEMO("Run a simulated receiver, the feeder and a sink on loopback, and print what the sink verified.");
 
     private final String summary;
@@ -26,6 +28,11 @@ enum Command {
         return name().toLowerCase(Locale.ROOT);
     }
 
+    /** The command and what follows it. */
+    String usage() {
+        return label() + (this == VERIFY ? " PATH..." : "");
+    }
+
     String summary() {
         return summary;
     }
@@ -33,9 +40,11 @@ enum Command {
     List<Flag> flags() {
         return switch (this) {
             case SETUP -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.FORCE);
-            case STATUS -> with(List.of(Setting.STATE), Flag.JSON);
-            case CHECK, RUN -> with(Setting.ofFeeder(), Flag.CONFIG);
-            case KEY -> with(List.of(Setting.STATE), Flag.CONFIG);
+            case STATUS -> with(List.of(Setting.STATE), Flag.JSON, Flag.SINK);
+            case CHECK -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.SINK);
+            case RUN -> with(Setting.ofFeeder(), Flag.CONFIG);
+            case KEY -> with(List.of(Setting.STATE), Flag.CONFIG, Flag.SINK);
+            case VERIFY -> List.of(Flag.JSON, Flag.BEAST, Flag.UAT_LINES);
             case SINK -> with(Setting.ofSink(), Flag.SINK_CONFIG);
             case DEMO -> List.of(Flag.SECONDS);
         };

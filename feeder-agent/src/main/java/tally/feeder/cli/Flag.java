@@ -15,11 +15,16 @@ record Flag(
         String help,
         @Nullable Setting setting) {
     static final Flag JSON = new Flag("json", null, "Print the report as JSON.", null);
+    static final Flag SINK = new Flag("sink", null, "For the sink's service, and not the feeder's.", null);
+    static final Flag BEAST =
+            new Flag("beast", null, "Write the verified 1090 MHz receptions to standard output as BEAST.", null);
+    static final Flag UAT_LINES =
+            new Flag("uat", null, "Write the verified 978 MHz receptions as dump978's lines.", null);
     static final Flag FORCE = new Flag("force", null, "Write the settings even if the check fails.", null);
     static final Flag SECONDS =
             new Flag("seconds", "N", "Stop after N seconds, and succeed only if all that was sent was verified.", null);
     static final Flag CONFIG =
-            new Flag("config", "FILE", "The settings file. Default: " + Invocation.DEFAULT_CONFIG + ".", null);
+            new Flag("config", "FILE", "The settings file. Default: " + Unit.FEEDER.config() + ".", null);
     static final Flag SINK_CONFIG =
             new Flag("config", "FILE", "A file of these settings. By default none is read.", null);
 

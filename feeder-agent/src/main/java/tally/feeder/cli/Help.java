@@ -17,7 +17,7 @@ final class Help {
     }
 
     static String of(Command command) {
-        StringBuilder text = new StringBuilder("Usage: tally-feeder " + command.label() + " [FLAGS]\n\n");
+        StringBuilder text = new StringBuilder("Usage: tally-feeder " + command.usage() + " [FLAGS]\n\n");
         row(text, "", 2, command.summary());
         text.append('\n');
         for (Flag flag : command.flags()) {

@@ -21,7 +21,6 @@ import tally.feeder.settings.SettingsFile;
 
 /** One command's flags, and the settings that they make together with the file. */
 final class Invocation {
-    static final String DEFAULT_CONFIG = "/etc/tally-feeder.conf";
 
     private final Command command;
     private final CommandLine line;
@@ -32,12 +31,19 @@ final class Invocation {
         for (Flag flag : command.flags()) {
             Option option = new Option(null, flag.name(), flag.valueName() != null, flag.help());
             if (flag.setting() == Setting.ACCEPT) {
+                // Several keys may follow one flag, so a name stands in one word with its key.
                 option.setArgs(Option.UNLIMITED_VALUES);
             }
             options.addOption(option);
         }
         line = DefaultParser.builder().setAllowPartialMatching(false).get().parse(options, arguments);
-        if (!line.getArgList().isEmpty()) {
+        if (has(Flag.SINK)
+                && command.flags().stream()
+                        .anyMatch(flag -> flag.setting() != null && flag.setting() != Setting.STATE && has(flag))) {
+            throw new ParseException(
+                    "with --sink the settings come from its file; only --config and --state can be given");
+        }
+        if (command != Command.VERIFY && !line.getArgList().isEmpty()) {
             throw new ParseException(
                     "unexpected word: " + line.getArgList().get(0) + " (a value with a space needs quotes)");
         }
@@ -51,8 +57,27 @@ final class Invocation {
         return line.getOptionValue(flag.name());
     }
 
+    List<String> operands() {
+        return line.getArgList();
+    }
+
+    Unit unit() {
+        return command == Command.SINK || has(Flag.SINK) ? Unit.SINK : Unit.FEEDER;
+    }
+
     String config() {
-        return line.getOptionValue(Flag.CONFIG.name(), DEFAULT_CONFIG);
+        return line.getOptionValue(Flag.CONFIG.name(), unit().config());
+    }
+
+    /** The flag's folder, or else the settings file's. */
+    Path state() throws BadSetting {
+        return (flagged().has(stateSetting()) ? flagged() : entries())
+                .get(stateSetting())
+                .path();
+    }
+
+    private Setting stateSetting() {
+        return unit().equals(Unit.SINK) ? Setting.SINK_STATE : Setting.STATE;
     }
 
     Entries flagged() throws BadSetting {
@@ -61,7 +86,10 @@ final class Invocation {
             Setting setting = flag.setting();
             if (setting != null && has(flag)) {
                 for (String value : line.getOptionValues(flag.name())) {
-                    entries.add(new Entry(setting, SettingsFile.plainSpaces(value), "the command line"));
+                    entries.add(new Entry(
+                            setting == Setting.STATE ? stateSetting() : setting,
+                            SettingsFile.plainSpaces(value),
+                            "the command line"));
                 }
             }
         }
@@ -71,13 +99,13 @@ final class Invocation {
     /** The file with the flags over it. Only a file that was asked for by name has to exist. */
     Entries entries() throws BadSetting {
         boolean named = has(Flag.CONFIG);
-        boolean skip = !named && (command == Command.SINK || Files.notExists(Path.of(DEFAULT_CONFIG)));
+        boolean skip = !named && (command == Command.SINK || Files.notExists(Path.of(config())));
         return (skip ? Entries.NONE : filed()).overriddenBy(flagged());
     }
 
     Entries filed() throws BadSetting {
         try {
-            List<Setting> known = command == Command.SINK ? Setting.ofSink() : Setting.ofFeeder();
+            List<Setting> known = unit().equals(Unit.SINK) ? Setting.ofSink() : Setting.ofFeeder();
             return SettingsFile.read(config(), TextFiles.read(Path.of(config())), known);
         } catch (IOException e) {
             throw new BadSetting("cannot read the settings file " + config() + ": " + TextFiles.explain(e));

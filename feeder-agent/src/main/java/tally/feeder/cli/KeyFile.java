@@ -7,6 +7,7 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
+import java.util.Optional;
 import tally.feeder.host.TextFiles;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.wire.Identity;
@@ -24,6 +25,12 @@ final class KeyFile {
             create(state, file);
         }
         return load(file);
+    }
+
+    /** The key that a sink still answers under while its feeders move to a new one. */
+    static Optional<Identity> loadOld(Path state) throws BadSetting {
+        Path file = state.resolve(NAME + ".old");
+        return Files.exists(file) ? Optional.of(load(file)) : Optional.empty();
     }
 
     static Identity load(Path file) throws BadSetting {

@@ -15,8 +15,6 @@ import tally.feeder.host.Log;
 import tally.feeder.host.Natives;
 import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.FeederSettings;
-import tally.feeder.settings.Setting;
 import tally.feeder.settings.SinkSettings;
 
 /** Picks the command, and turns what goes wrong into one line and an exit code. */
@@ -31,7 +29,7 @@ public final class Main {
 
     static int run(String[] arguments, InputStream in, PrintStream out, Consumer<String> errors) {
         try {
-            return dispatch(List.of(arguments), in, out);
+            return dispatch(List.of(arguments), in, out, errors);
         } catch (ParseException | InvalidPathException e) {
             errors.accept(Format.printable(e.getMessage() + "; see tally-feeder --help"));
             return Exit.USAGE;
@@ -44,7 +42,7 @@ public final class Main {
         }
     }
 
-    private static int dispatch(List<String> words, InputStream in, PrintStream out)
+    private static int dispatch(List<String> words, InputStream in, PrintStream out, Consumer<String> errors)
             throws ParseException, BadSetting, IOException {
         if (words.isEmpty()) {
             out.print(Help.overview());
@@ -65,7 +63,8 @@ public final class Main {
                         command,
                         new Invocation(command, words.subList(1, words.size()).toArray(new String[0])),
                         in,
-                        out);
+                        out,
+                        errors);
             }
         }
         if (!help) {
@@ -75,7 +74,8 @@ public final class Main {
         return Exit.OK;
     }
 
-    private static int execute(Command command, Invocation call, InputStream in, PrintStream out)
+    private static int execute(
+            Command command, Invocation call, InputStream in, PrintStream out, Consumer<String> errors)
             throws ParseException, BadSetting, IOException {
         return switch (command) {
             case SETUP -> {
@@ -86,17 +86,22 @@ public final class Main {
             case STATUS -> Status.run(call, out);
             case CHECK -> {
                 try (LinuxHost host = LinuxHost.withoutLog()) {
-                    yield new Check(host, call.interpret(call.entries()), out).passes() ? Exit.OK : Exit.FAILED;
+                    Checklist list = new Checklist(out);
+                    if (call.has(Flag.SINK)) {
+                        CheckSink.run(host, SinkSettings.read(call.entries()), list);
+                    } else {
+                        new Check(host, call.interpret(call.entries()), list).run();
+                    }
+                    yield list.passes() ? Exit.OK : Exit.FAILED;
                 }
             }
             case KEY -> {
-                out.println(KeyFile.loadOrCreate(
-                                FeederSettings.folder(call.entries().get(Setting.STATE)))
-                        .publicKey());
+                out.println(KeyFile.loadOrCreate(call.state()).publicKey());
                 yield Exit.OK;
             }
             case RUN -> Run.run(call.interpret(call.entries()));
-            case SINK -> RunSink.run(SinkSettings.read(call.entries()));
+            case SINK -> RunSink.run(call);
+            case VERIFY -> Verify.run(call, out, errors);
             case DEMO -> Demo.run(call, out);
         };
     }

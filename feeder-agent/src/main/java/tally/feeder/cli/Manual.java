@@ -33,9 +33,9 @@ public final class Manual {
     private static String commands() {
         StringBuilder page = new StringBuilder();
         for (Command command : Command.values()) {
-            page.append(item(command.label(), command.summary())).append(".RS\n");
+            page.append(item(command.usage(), command.summary())).append(".RS\n");
             for (Flag flag : command.flags()) {
-                if (flag.setting() == null || command.flags().size() <= 2) {
+                if (flag.setting() == null || command == Command.STATUS || command == Command.KEY) {
                     page.append(item(flag.usage(), flag.help()));
                 }
             }

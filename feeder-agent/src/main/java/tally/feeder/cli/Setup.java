@@ -66,7 +66,9 @@ final class Setup {
         KeyFile.loadOrCreate(settings.state());
         owner.say("");
         owner.say("This is what was understood, and how it works:");
-        boolean passes = new Check(host, settings, owner.out()).passes();
+        Checklist list = new Checklist(owner.out());
+        new Check(host, settings, list).run();
+        boolean passes = list.passes();
         boolean write = asking
                 ? owner.confirm(
                         passes ? "Save and start?" : "Save and start anyway? The feeder keeps trying.",
@@ -211,8 +213,7 @@ final class Setup {
     }
 
     private int start() throws IOException {
-        if (!call.config().equals(Invocation.DEFAULT_CONFIG)
-                || !Files.isDirectory(root.resolve("run/systemd/system"))) {
+        if (!call.config().equals(call.unit().config()) || !Files.isDirectory(root.resolve("run/systemd/system"))) {
             owner.say("No service was started. Feed with: tally-feeder run --config " + call.config());
             return Exit.OK;
         }

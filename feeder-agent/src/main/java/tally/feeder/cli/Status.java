@@ -12,20 +12,20 @@ import java.util.Optional;
 import org.json.JSONObject;
 import tally.feeder.host.LocalSocket;
 import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.status.ReportJson;
 import tally.feeder.status.ReportText;
 
 /** The {@code status} command. It asks the running loop itself, so there is no stored answer that could go stale. */
 final class Status {
-    private static final Path SERVICE_SOCKET = Path.of("/run/tally-feeder", LocalSocket.NAME);
     private static final long TIMEOUT_MILLIS = 5 * SECOND;
 
     private Status() {}
 
     static int run(Invocation call, PrintStream out) throws BadSetting {
-        String json = ask(FeederSettings.folder(call.flagged().get(Setting.STATE)));
+        String json = call.has(Flag.of(Setting.STATE))
+                ? ask(call.state())
+                : ask(call.unit().state(), List.of(call.unit().socket()), call.unit());
         JSONObject report = new JSONObject(json);
         out.print(call.has(Flag.JSON) ? json + "\n" : ReportText.of(report));
         return switch (report.getString("state")) {
@@ -37,13 +37,14 @@ final class Status {
 
     /** The report of the feeder that has this state folder: the service, or one that was started by hand. */
     static String ask(Path state) {
-        List<Path> sockets = new ArrayList<>();
-        LocalSocket.ofService().ifPresent(sockets::add);
-        if (state.toString().equals(Setting.STATE.fallback())) {
-            sockets.add(SERVICE_SOCKET);
-        }
-        sockets.add(state.resolve(LocalSocket.NAME));
+        return ask(state, List.of(), state.equals(Unit.SINK.state()) ? Unit.SINK : Unit.FEEDER);
+    }
+
+    private static String ask(Path state, List<Path> first, Unit unit) {
         try {
+            List<Path> sockets = new ArrayList<>(first);
+            LocalSocket.ofServiceOn(state).ifPresent(sockets::add);
+            sockets.add(state.resolve(LocalSocket.NAME));
             for (Path socket : sockets) {
                 Optional<String> answer = LocalSocket.ask(socket, TIMEOUT_MILLIS);
                 if (answer.isPresent()) {
@@ -55,10 +56,11 @@ final class Status {
             }
             return ReportJson.withoutAnswer(
                     ReportJson.NOT_RUNNING,
-                    "not running: see journalctl -u tally-feeder, or run sudo tally-feeder setup");
+                    "not running: see journalctl -u " + unit.name()
+                            + (unit.equals(Unit.SINK) ? "" : ", or run sudo tally-feeder setup"));
         } catch (IOException e) {
             return ReportJson.withoutAnswer(
-                    ReportJson.DEGRADED, "degraded: the feeder runs but gave no report (" + e.getMessage() + ")");
+                    ReportJson.DEGRADED, "degraded: it runs but gave no report (" + e.getMessage() + ")");
         }
     }
 }

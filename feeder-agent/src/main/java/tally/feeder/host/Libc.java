@@ -23,5 +23,9 @@ final class Libc {
 
     static native int getsockopt(int socket, int level, int name, int[] value, int[] length);
 
+    static native int sigwait(byte[] set, int[] signal);
+
+    static native int isatty(int descriptor);
+
     static native int ioctl(int descriptor, int request, int[] value);
 }

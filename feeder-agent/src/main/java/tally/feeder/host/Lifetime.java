@@ -1,11 +1,17 @@
 package tally.feeder.host;
 
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+
 /** How the process ends: promptly when asked, and at once on a bug, so that it never lingers half alive. */
 public final class Lifetime {
     public static final int EXIT_BUG = 70;
 
     /** The loop takes two seconds at most to say goodbye. */
     private static final long EXIT_TIMEOUT_MILLIS = 2800;
+
+    private static final int SIGSET_BYTES = 128;
 
     private Lifetime() {}
 
@@ -31,6 +37,26 @@ public final class Lifetime {
                 Thread.currentThread().interrupt();
             }
         }));
+    }
+
+    /**
+     * Returns whether SIGHUP has come since it was last asked, and wakes the loop when it does. The launcher starts the sink with that
+     * signal blocked and ignored, so that the JVM leaves it alone and it waits here.
+     */
+    public static BooleanSupplier hangups(LinuxHost host) {
+        AtomicBoolean pending = new AtomicBoolean();
+        Thread waiting = new Thread(
+                () -> {
+                    byte[] onlyHangup = Arrays.copyOf(new byte[] {1}, SIGSET_BYTES);
+                    while (Libc.sigwait(onlyHangup, new int[1]) == 0) {
+                        pending.set(true);
+                        host.wake();
+                    }
+                },
+                "hangup");
+        waiting.setDaemon(true);
+        waiting.start();
+        return () -> pending.getAndSet(false);
     }
 
     /** Skips the shutdown hooks, which are either not needed or already waiting for this. */

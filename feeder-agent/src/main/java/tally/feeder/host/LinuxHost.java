@@ -66,6 +66,10 @@ public final class LinuxHost implements Host, Closeable {
         ((Runnable) key.attachment()).run();
     }
 
+    void wake() {
+        selector.wakeup();
+    }
+
     /** May be called from any thread. */
     public void requestStop() {
         stopRequested = true;

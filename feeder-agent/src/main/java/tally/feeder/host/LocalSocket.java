@@ -7,20 +7,25 @@ import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.net.StandardProtocolFamily;
 import java.net.UnixDomainSocketAddress;
-import java.nio.ByteBuffer;
-import java.nio.channels.SelectionKey;
-import java.nio.channels.Selector;
+import java.nio.channels.Channels;
 import java.nio.channels.SocketChannel;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 
 /** The Unix socket on which a running feeder answers with its status. Nothing is ever written to it. */
 public final class LocalSocket {
     public static final String NAME = "status.sock";
 
-    /** Many times the report of a feeder with sixteen relays. */
-    private static final int MAX_ANSWER_BYTES = 256 * 1024;
+    /** Several times the report of a sink with 1,024 feeders. */
+    private static final int MAX_ANSWER_BYTES = 2 << 20;
+
+    private static final String STATE_LINK = "state";
 
     private LocalSocket() {}
 
@@ -30,31 +35,62 @@ public final class LocalSocket {
         return folder == null ? Optional.empty() : Optional.of(Path.of(folder, NAME));
     }
 
+    /** A service's state folder is private, so it says beside its socket which folder it runs on. */
+    public static void announce(Path state) throws IOException {
+        Optional<Path> link = ofService().map(socket -> socket.resolveSibling(STATE_LINK));
+        if (link.isPresent()) {
+            Files.deleteIfExists(link.get());
+            Files.createSymbolicLink(link.get(), state.toRealPath());
+        }
+    }
+
+    /** The socket of the service that runs on this state folder, if one does. */
+    public static Optional<Path> ofServiceOn(Path state) throws IOException {
+        Path real = Files.exists(state)
+                ? state.toRealPath()
+                : state.toAbsolutePath().normalize();
+        try (DirectoryStream<Path> folders = Files.newDirectoryStream(Path.of("/run"))) {
+            for (Path folder : folders) {
+                Path link = folder.resolve(STATE_LINK);
+                if (folder.getFileName().toString().startsWith("tally-feeder")
+                        && Files.isSymbolicLink(link)
+                        && Files.readSymbolicLink(link).equals(real)) {
+                    return Optional.of(folder.resolve(NAME));
+                }
+            }
+        }
+        return Optional.empty();
+    }
+
     /**
      * The answer, or nothing if no feeder runs there.
      *
      * @throws SocketTimeoutException if one runs and does not answer
      */
     public static Optional<String> ask(Path socket, long timeoutMillis) throws IOException {
-        try (SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
-                Selector selector = Selector.open()) {
-            if (!connect(channel, socket)) {
-                return Optional.empty();
+        // Only a blocking connect waits its turn when the listener's queue is full.
+        FutureTask<Optional<String>> answer = new FutureTask<>(() -> {
+            try (SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX)) {
+                return connect(channel, socket)
+                        ? Optional.of(
+                                new String(Channels.newInputStream(channel).readNBytes(MAX_ANSWER_BYTES), UTF_8))
+                        : Optional.empty();
             }
-            channel.register(selector, SelectionKey.OP_READ);
-            ByteBuffer answer = ByteBuffer.allocate(MAX_ANSWER_BYTES);
-            while (answer.hasRemaining() && channel.read(answer) >= 0) {
-                selector.selectedKeys().clear();
-                if (selector.select(timeoutMillis) == 0) {
-                    throw new SocketTimeoutException("it did not answer");
-                }
-            }
-            return Optional.of(new String(answer.array(), 0, answer.position(), UTF_8));
+        });
+        new Thread(answer, "status").start();
+        try {
+            return answer.get(timeoutMillis, TimeUnit.MILLISECONDS);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof IOException failure ? failure : new IOException(e);
+        } catch (TimeoutException | InterruptedException e) {
+            answer.cancel(true);
+            throw new SocketTimeoutException("it did not answer");
         }
     }
 
     static boolean isServed(Path socket) throws IOException {
         try (SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX)) {
+            channel.configureBlocking(false);
             return connect(channel, socket);
         }
     }
@@ -64,7 +100,6 @@ public final class LocalSocket {
             return false;
         }
         try {
-            channel.configureBlocking(false);
             return channel.connect(UnixDomainSocketAddress.of(socket));
         } catch (ConnectException leftBehind) {
             return false;

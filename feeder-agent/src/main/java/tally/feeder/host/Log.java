@@ -40,6 +40,10 @@ public final class Log {
         System.err.print((TO_JOURNAL ? "<3>" : "") + line + "\n");
     }
 
+    public static boolean isTerminal() {
+        return Libc.isatty(2) == 1;
+    }
+
     /** The variable alone is not enough: a desktop's terminals inherit it. */
     private static boolean stderrIsJournal() {
         String log = System.getenv("JOURNAL_STREAM");

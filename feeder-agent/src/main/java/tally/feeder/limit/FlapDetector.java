@@ -2,16 +2,19 @@ package tally.feeder.limit;
 
 import static tally.feeder.limit.Millis.LONG_AGO;
 import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.SECOND;
 
-/** A condition that begins with three events within ten seconds, and ends after ten minutes without one. */
+/** A condition that begins with three events close together, and ends after ten minutes without one. */
 public final class FlapDetector {
-    private static final long BURST_MILLIS = 10 * SECOND;
     private static final long CALM_MILLIS = 10 * MINUTE;
 
+    private final long burstMillis;
     private long lastAt = LONG_AGO;
     private long beforeLastAt = LONG_AGO;
     private boolean active;
+
+    public FlapDetector(long burstMillis) {
+        this.burstMillis = burstMillis;
+    }
 
     public boolean isActive() {
         return active;
@@ -19,7 +22,7 @@ public final class FlapDetector {
 
     /** Notes an event, and says whether the condition began with it. */
     public boolean beginsWithEvent(long now) {
-        boolean begins = !active && now - beforeLastAt <= BURST_MILLIS;
+        boolean begins = !active && now - beforeLastAt <= burstMillis;
         active |= begins;
         beforeLastAt = lastAt;
         lastAt = now;

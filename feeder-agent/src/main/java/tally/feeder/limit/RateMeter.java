@@ -1,9 +1,9 @@
-package tally.feeder.source;
+package tally.feeder.limit;
 
 import static tally.feeder.limit.Millis.SECOND;
 
 /** A count's growth over the last ten to twenty seconds. */
-final class RateMeter {
+public final class RateMeter {
     private static final long WINDOW_MILLIS = 10 * SECOND;
 
     private long olderAt;
@@ -11,12 +11,12 @@ final class RateMeter {
     private long newerAt;
     private long newerCount;
 
-    RateMeter(long now) {
+    public RateMeter(long now) {
         olderAt = now;
         newerAt = now;
     }
 
-    void sample(long count, long now) {
+    public void sample(long count, long now) {
         if (now - newerAt >= WINDOW_MILLIS) {
             olderAt = newerAt;
             olderCount = newerCount;
@@ -25,7 +25,7 @@ final class RateMeter {
         }
     }
 
-    long perSecond(long count, long now) {
+    public long perSecond(long count, long now) {
         return Math.round((double) (count - olderCount) * SECOND / (double) Math.max(SECOND, now - olderAt));
     }
 }

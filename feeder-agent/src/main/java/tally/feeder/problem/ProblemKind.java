@@ -110,8 +110,20 @@ public enum ProblemKind {
     SAID_GOODBYE("it said goodbye", ""),
     SINK_STOPPING("the sink is stopping", ""),
     GAP("a gap of <count> batches before sequence <number>", ""),
-    TOO_MANY_READERS("an output port already has <count> readers", ""),
-    SLOW_READER("the reader at <address> fell <size> MiB behind", "");
+    CLONED(
+            "two machines feed under this key, probably from a cloned SD card",
+            "on one of them run sudo tally-feeder key --new, and list the new key here"),
+    NO_READER("receptions are coming and nobody reads them", "start the decoder, or remove the output"),
+    TOO_MANY_READERS("it already has <count> readers", ""),
+    SLOW_READER("the reader at <address> fell too far behind", ""),
+    RELOAD_REFUSED(
+            "the settings were not reloaded: <cause>",
+            "the old ones stay in force until the file is fixed and reloaded"),
+    DISK_NEARLY_FULL("less than <share>% of its disk is free", "free some space, or set archive-limit"),
+    ARCHIVE_ERROR(
+            "cannot write to it: <cause>",
+            "check the disk. The service can write only below its state folder, unless its unit has a ReadWritePaths= for another"),
+    ARCHIVE_TOO_SLOW("its disk is slower than the feeders", "use a faster disk");
 
     private final String sentence;
     private final String fix;

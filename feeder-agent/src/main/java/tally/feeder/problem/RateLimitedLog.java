@@ -46,7 +46,7 @@ public final class RateLimitedLog {
         long now = output.now();
         if (now - saidAt.getOrDefault(cause, LONG_AGO) < REMINDER_MILLIS) {
             heldBack++;
-        } else if (write(Level.WARN, cause + ". " + consequence)) {
+        } else if (write(Level.WARN, consequence.isEmpty() ? cause : cause + ". " + consequence)) {
             saidAt.put(cause, now);
         }
     }

@@ -1,5 +1,6 @@
 package tally.feeder.settings;
 
+import java.nio.file.Path;
 import java.util.function.Function;
 
 /**
@@ -15,6 +16,21 @@ public record Entry(Setting setting, String value, String origin) {
         } catch (IllegalArgumentException e) {
             throw refuse(String.valueOf(e.getMessage()));
         }
+    }
+
+    public boolean isOff() {
+        return isOff(value);
+    }
+
+    static boolean isOff(String text) {
+        return text.equalsIgnoreCase("off") || text.equalsIgnoreCase("none") || text.equalsIgnoreCase("no");
+    }
+
+    public Path path() throws BadSetting {
+        if (value.startsWith("~")) {
+            throw refuse("write the whole path, without ~");
+        }
+        return read(Path::of);
     }
 
     /** A key is not repeated, in case a secret one was pasted by mistake. */

@@ -42,7 +42,7 @@ public record FeederSettings(
         List<SourceSetting> sources = sources(entries);
         Place place = PlaceSetting.read(entries, geoid);
         int ceiling = entries.get(Setting.CEILING).read(text -> Numbers.whole(text, MIN_CEILING, MAX_CEILING));
-        Path state = folder(entries.get(Setting.STATE));
+        Path state = entries.get(Setting.STATE).path();
         RelaySettings relays = RelaySettings.read(entries, where);
         long budget = entries.get(Setting.BUDGET).read(text -> budget(text, relays.slots()));
         return new FeederSettings(sources, relays, place, ceiling, budget, state);
@@ -56,7 +56,7 @@ public record FeederSettings(
         List<SourceSetting> sources = new ArrayList<>();
         for (Setting setting : List.of(Setting.SOURCE, Setting.UAT)) {
             Entry entry = entries.get(setting);
-            if (isOff(entry.value())) {
+            if (Entry.isOff(entry.value())) {
                 continue;
             }
             Endpoint endpoint = entry.read(FeederSettings::endpointOrDevice).orElse(null);
@@ -81,7 +81,7 @@ public record FeederSettings(
     /** Checks one value by itself, for a question that can be asked again. */
     public static void validate(Entry entry) throws BadSetting {
         entry.read(text -> switch (entry.setting()) {
-            case SOURCE, UAT -> isOff(text) ? text : endpointOrDevice(text);
+            case SOURCE, UAT -> Entry.isOff(text) ? text : endpointOrDevice(text);
             case RELAY -> RelayAddress.parse(text);
             case LAT -> Degrees.latitude(text);
             case LON -> Degrees.longitude(text);
@@ -92,22 +92,13 @@ public record FeederSettings(
         });
     }
 
-    public static Path folder(Entry entry) throws BadSetting {
-        return entry.read(text -> {
-            if (text.startsWith("~")) {
-                throw new IllegalArgumentException("write the whole path, without ~");
-            }
-            return Path.of(text);
-        });
-    }
-
     public Path hintsFile() {
         return state.resolve("hints");
     }
 
     private static long budget(String text, int relays) {
-        long bytes = isOff(text) ? 0 : Numbers.bytes(text);
-        if (!isOff(text) && bytes < relays * MIN_BUDGET_PER_RELAY) {
+        long bytes = Entry.isOff(text) ? 0 : Numbers.bytes(text);
+        if (!Entry.isOff(text) && bytes < relays * MIN_BUDGET_PER_RELAY) {
             throw new IllegalArgumentException(
                     "each relay needs 1 GB a month at least; write " + relays + " GB or more");
         }
@@ -115,11 +106,7 @@ public record FeederSettings(
     }
 
     private static long quietLimit(String text) {
-        return isOff(text) ? NEVER : Numbers.millis(text, MIN_QUIET_LIMIT_SECONDS);
-    }
-
-    static boolean isOff(String text) {
-        return text.equalsIgnoreCase("off") || text.equalsIgnoreCase("none") || text.equalsIgnoreCase("no");
+        return Entry.isOff(text) ? NEVER : Numbers.millis(text, MIN_QUIET_LIMIT_SECONDS);
     }
 
     private static Optional<Endpoint> endpointOrDevice(String text) {

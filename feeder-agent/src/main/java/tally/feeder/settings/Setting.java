@@ -36,9 +36,20 @@ public enum Setting {
     STATE("DIR", "/var/lib/tally-feeder", "The folder that holds the key and the relay hints."),
 
     LISTEN("HOST:PORT", "127.0.0.1:10900", "Where feeders connect."),
-    ACCEPT("KEY|any", null, "A feeder's public key to admit. One is required; repeat it for up to 1024."),
-    BEAST_OUT("HOST:PORT", null, "Where a decoder can read the 1090 MHz receptions as BEAST."),
-    UAT_OUT("HOST:PORT", null, "Where a decoder can read the 978 MHz receptions as dump978's lines."),
+    ACCEPT(
+            "KEY [NAME]|any",
+            null,
+            "A feeder's public key to admit, and its name if it has one. One is required; repeat it for up to 1024."),
+    BEAST_OUT(
+            "HOST:PORT [NAME]",
+            null,
+            "Where a decoder can read 1090 MHz receptions as BEAST: of all feeders, or of the one named. Repeatable."),
+    UAT_OUT("HOST:PORT [NAME]", null, "The same for 978 MHz receptions, as dump978's lines."),
+    ARCHIVE("DIR|off", "off", "A folder in which every verified batch is kept as it was signed."),
+    ARCHIVE_LIMIT(
+            "SIZE|off",
+            "off",
+            "The most that the archive may hold, such as 500 GB. Past it the oldest files are deleted."),
     SINK_STATE(
             "DIR",
             "/var/lib/tally-feeder-sink",
@@ -75,7 +86,7 @@ public enum Setting {
     }
 
     public static List<Setting> ofSink() {
-        return List.of(LISTEN, ACCEPT, BEAST_OUT, UAT_OUT, SINK_STATE);
+        return List.of(LISTEN, ACCEPT, BEAST_OUT, UAT_OUT, ARCHIVE, ARCHIVE_LIMIT, SINK_STATE);
     }
 
     /** The name in a file, and after the dashes of a flag. */
@@ -96,7 +107,7 @@ public enum Setting {
     }
 
     boolean isRepeatable() {
-        return this == RELAY || this == ACCEPT;
+        return this == RELAY || this == ACCEPT || this == BEAST_OUT || this == UAT_OUT;
     }
 
     /** The setting that says the same thing another way, or this one. */

@@ -102,7 +102,7 @@ public final class SettingsFile {
         return (hash < 0 ? line : line.substring(0, hash)).strip();
     }
 
-    private static String unquoted(String value) {
+    static String unquoted(String value) {
         boolean quoted = value.length() >= 2
                 && OPENING_QUOTES.indexOf(value.charAt(0)) >= 0
                 && CLOSING_QUOTES.indexOf(value.charAt(value.length() - 1)) >= 0;

@@ -5,7 +5,6 @@ import static tally.feeder.limit.Millis.NEVER;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.List;
-import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
@@ -15,6 +14,7 @@ import tally.feeder.net.Connection;
 import tally.feeder.net.Phase;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Identity;
@@ -31,37 +31,37 @@ final class FeederSession {
 
     private static final long RETRY_SECONDS = 30;
 
+    private final Channel channel;
     private final Connection connection;
     private final String address;
-    private final ChainTracker chains;
-    private final Predicate<PublicKey> admits;
-    private final BooleanSupplier hasRoom;
+    private final FeederRegistry registry;
+    private final RateLimitedLog strangers;
+    private final Predicate<PublicKey> makesRoom;
     private Phase phase = Phase.HANDSHAKE;
 
     FeederSession(
             Host host,
             Link link,
             List<Identity> identities,
-            ChainTracker chains,
-            Predicate<PublicKey> admits,
-            BooleanSupplier hasRoom) {
+            FeederRegistry registry,
+            RateLimitedLog strangers,
+            Predicate<PublicKey> makesRoom) {
         long now = host.now();
-        Channel channel = Channel.respond(identities, host.random(Wire.KEY_BYTES));
-        this.connection =
-                new Connection(link, channel, new TokenBucket(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND, now), now);
-        this.address = link.peer();
-        this.chains = chains;
-        this.admits = admits;
-        this.hasRoom = hasRoom;
+        channel = Channel.respond(identities, host.random(Wire.KEY_BYTES));
+        connection = new Connection(link, channel, new TokenBucket(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND, now), now);
+        address = link.peer();
+        this.registry = registry;
+        this.strangers = strangers;
+        this.makesRoom = makesRoom;
     }
 
-    /** Returns NEVER once the connection has been closed. */
     long poll(long now) {
         try {
             connection.read(now);
             for (WireRecord record = connection.next(now); record != null; record = connection.next(now)) {
                 handle(record, now);
             }
+            phase = phase == Phase.HANDSHAKE && connection.isHandshaken() ? Phase.GREETING : phase;
             return connection.settle(phase, now);
         } catch (ProtocolException e) {
             dismiss(WireRecord.Goodbye.PROTOCOL, Problem.of(e), now);
@@ -71,10 +71,22 @@ final class FeederSession {
         return NEVER;
     }
 
-    /** The feeder's key, once it has been welcomed. */
+    Phase phase() {
+        return phase;
+    }
+
+    String address() {
+        return address;
+    }
+
+    long heardAt() {
+        return connection.heardAt();
+    }
+
+    /** The key that the handshake proved, while the connection lasts. */
     @Nullable
     PublicKey key() {
-        return phase == Phase.OPEN ? connection.peer() : null;
+        return phase == Phase.GREETING || phase == Phase.OPEN ? connection.peer() : null;
     }
 
     void dismiss(int reason, Problem why, long now) {
@@ -90,28 +102,34 @@ final class FeederSession {
         } else if (record instanceof WireRecord.Batch signed) {
             VerifiedBatch batch = new VerifiedBatch(signed.signed());
             requireOwn(batch.key());
-            chains.enter(batch);
-        } else if (record instanceof WireRecord.Info info) {
-            requireOwn(ReceiverInfo.verify(info.signed()).key());
+            registry.add(batch, now);
+        } else if (record instanceof WireRecord.Info signed) {
+            ReceiverInfo info = ReceiverInfo.verify(signed.signed());
+            requireOwn(info.key());
+            registry.add(info, signed.signed());
         } else if (record instanceof WireRecord.Goodbye) {
             throw ProblemKind.SAID_GOODBYE.with().exception();
         }
     }
 
     private void greet(WireRecord.Hello hello, long now) throws IOException {
-        if (!admits.test(connection.peer())) {
-            throw refusal(WireRecord.Goodbye.REFUSED, ProblemKind.KEY_NOT_LISTED.with(connection.peer()), now);
+        PublicKey key = connection.peer();
+        if (!registry.settings().admits(key)) {
+            throw refusal(WireRecord.Goodbye.REFUSED, ProblemKind.KEY_NOT_LISTED.with(key), now);
         } else if (!hello.offersOurVersion()) {
             throw refusal(WireRecord.Goodbye.VERSION, ProblemKind.OTHER_VERSION.with(), now);
         } else if (hello.role() != WireRecord.Hello.FEEDER) {
             throw refusal(WireRecord.Goodbye.REFUSED, ProblemKind.NOT_A_FEEDER.with(), now);
-        } else if (!hasRoom.getAsBoolean()) {
+        } else if (!makesRoom.test(key)) {
             throw refusal(WireRecord.Goodbye.FULL, ProblemKind.SINK_FULL.with(), now);
         }
         phase = Phase.OPEN;
         connection.send(new WireRecord.Welcome(Wire.VERSION), now);
         connection.send(new WireRecord.RateLimit(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND), now);
-        chains.logOf(key()).recovered("feeder " + key() + " connected from " + address + ".");
+        registry.recordOf(key).connected(address, !channel.isUnderFirstIdentity());
+        registry.sessionLog(key)
+                .recovered(registry.subject(key) + " connected from " + address
+                        + (channel.isUnderFirstIdentity() ? "." : ", to the old key."));
     }
 
     private void requireOwn(PublicKey signer) throws ProtocolException {
@@ -138,12 +156,14 @@ final class FeederSession {
     }
 
     private void close(Problem why) {
-        PublicKey key = key();
-        if (key == null) {
-            chains.logOf(null).trouble("turned away " + address, why, "Nothing from it was taken.");
+        if (phase == Phase.OPEN) {
+            registry.sessionLog(connection.peer()).info(registry.subject(connection.peer()) + " left: " + why);
         } else {
-            chains.logOf(key).info("feeder " + key + " left: " + why + ".");
+            // A scanner's lines must not hide those of somebody who has a key and wants to be admitted.
+            (connection.isHandshaken() ? registry.sessionLog(connection.peer()) : strangers)
+                    .trouble("turned away " + address, why, "");
         }
+        phase = Phase.CLOSING;
         connection.close();
     }
 }

@@ -1,73 +1,73 @@
 package tally.feeder.sink;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import java.util.List;
 import tally.feeder.beast.BeastEncoder;
-import tally.feeder.beast.UatLine;
 import tally.feeder.host.Host;
 import tally.feeder.host.Listener;
 import tally.feeder.host.Part;
+import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.VerifiedBatch;
-import tally.feeder.wire.Wire;
 
-/** Turns verified batches back into what decoders read: BEAST for 1090 MHz, and dump978's lines for UAT. */
-public final class Outputs implements Consumer<VerifiedBatch>, Part {
+/** The ports on which decoders read what the sink has verified. */
+public final class Outputs implements Part {
     /** Decoders give up on a source after two minutes of silence. */
     private static final long HEARTBEAT_MILLIS = 30 * SECOND;
+    /** For all readers together. */
+    private static final int MAX_BACKLOG_BYTES = 24 << 20;
 
-    private final @Nullable OutputPort beast;
-    private final @Nullable OutputPort uat;
-
-    /** Neither form is three times as long as the batch. */
-    private final ByteBuffer encoded = ByteBuffer.allocate(3 * Wire.MAX_BATCH_BYTES);
-
+    private final Host host;
+    private final List<OutputPort> ports = new ArrayList<>();
+    private final BatchExport export = new BatchExport();
     private long heartbeatAt;
 
-    public Outputs(Host host, @Nullable Listener beastPort, @Nullable Listener uatPort) {
-        beast = beastPort == null ? null : new OutputPort(host, beastPort);
-        uat = uatPort == null ? null : new OutputPort(host, uatPort);
+    public Outputs(Host host) {
+        this.host = host;
         heartbeatAt = host.now() + HEARTBEAT_MILLIS;
+    }
+
+    public void add(SinkSettings.Output setting, Listener listener) {
+        ports.add(new OutputPort(
+                host,
+                setting,
+                listener,
+                () -> MAX_BACKLOG_BYTES
+                        - ports.stream().mapToLong(OutputPort::heldBytes).sum()));
     }
 
     @Override
     public long poll(long now) {
-        long deadline = uat == null ? NEVER : uat.poll(now);
-        if (beast == null) {
-            return deadline;
+        boolean beating = now >= heartbeatAt;
+        heartbeatAt = beating ? now + HEARTBEAT_MILLIS : heartbeatAt;
+        long deadline = heartbeatAt;
+        for (OutputPort port : ports) {
+            if (beating && !port.setting().uat()) {
+                ByteBuffer heartbeat = ByteBuffer.allocate(BeastEncoder.MAX_FRAME_BYTES);
+                BeastEncoder.heartbeat(heartbeat);
+                port.send(heartbeat.flip());
+            }
+            deadline = Math.min(deadline, port.poll(now));
         }
-        if (now >= heartbeatAt) {
-            heartbeatAt = now + HEARTBEAT_MILLIS;
-            BeastEncoder.heartbeat(encoded.clear());
-            beast.send(encoded.flip());
-        }
-        return Math.min(Math.min(deadline, heartbeatAt), beast.poll(now));
+        return deadline;
     }
 
-    /** An observation that is not well formed is never served: it could pose as several frames. */
-    @Override
-    public void accept(VerifiedBatch batch) {
-        if (beast != null && !beast.isEmpty()) {
-            BeastEncoder.receiverId(batch.key().prefix(), encoded.clear());
-            batch.forEach(heard -> {
-                if (heard.isWellFormed() && !heard.isUat()) {
-                    BeastEncoder.reception(heard, encoded);
+    /** {@code name} is its feeder's, or empty. */
+    public void serve(VerifiedBatch batch, String name) {
+        for (OutputPort port : ports) {
+            SinkSettings.Output setting = port.setting();
+            boolean shared = setting.feeder().isEmpty();
+            if (shared || setting.feeder().equals(name)) {
+                if (!port.hasReader() || !port.send(export.encode(batch, setting.uat(), shared))) {
+                    port.countUnread(BatchExport.count(batch, setting.uat()));
                 }
-            });
-            beast.send(encoded.flip());
+            }
         }
-        if (uat != null && !uat.isEmpty()) {
-            encoded.clear();
-            batch.forEach(heard -> {
-                if (heard.isWellFormed() && heard.isUat()) {
-                    encoded.put(UatLine.write(heard, batch.wallMillis()).getBytes(US_ASCII));
-                }
-            });
-            uat.send(encoded.flip());
-        }
+    }
+
+    public List<SinkReport.OutputStatus> statuses() {
+        return ports.stream().map(OutputPort::status).toList();
     }
 }

@@ -1,96 +1,126 @@
 package tally.feeder.sink;
 
 import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Iterator;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.slf4j.event.Level;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
 import tally.feeder.host.Part;
 import tally.feeder.net.Acceptor;
+import tally.feeder.net.Phase;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
-import tally.feeder.wire.VerifiedBatch;
+import tally.feeder.wire.VerifiedConsumer;
+import tally.feeder.wire.Wire;
 import tally.feeder.wire.WireRecord;
 
 /** Admits feeders and gives each its turn. Everything that a peer can make it hold has a limit. */
 public final class Sink implements Part {
     static final int MAX_FEEDERS = 256;
-
-    /** Past this the oldest goes, so that idle connections cannot keep a feeder out. */
-    static final int MAX_OPENING = 128;
-
+    /** Connections that have not proved a listed key. Past this the oldest from the busiest address goes. */
+    static final int MAX_STRANGERS = 256;
     /** A feeder's session, one that died unnoticed, and its {@code check}. Past this the oldest goes. */
     static final int MAX_PER_KEY = 3;
 
+    private static final int MAX_ACCEPTS_PER_TURN = 64;
     private static final long SUMMARY_MILLIS = 5 * MINUTE;
+    private static final long SAMPLE_MILLIS = 10 * SECOND;
+    /** Two heartbeats. */
+    private static final long SILENT_MILLIS = 2 * Wire.HEARTBEAT_MILLIS + 5 * SECOND;
 
     private final Host host;
     private final Acceptor acceptor;
     private final List<Identity> identities;
-    private final SinkSettings settings;
-    private final ChainTracker chains;
-
+    private final FeederRegistry registry;
+    private final RateLimitedLog strangerLog;
     /** Oldest first. */
     private final List<FeederSession> sessions = new ArrayList<>();
 
     private long summaryAt;
+    private long sampleAt;
 
-    /** Answers under any of {@code identities}, and hands {@code delivery} each verified batch once. */
+    /** Answers under any of {@code identities}, of which the first is the current one. */
     public Sink(
-            Host host,
-            Listener listener,
-            List<Identity> identities,
-            SinkSettings settings,
-            Consumer<VerifiedBatch> delivery) {
+            Host host, Listener listener, List<Identity> identities, SinkSettings settings, VerifiedConsumer consumer) {
         this.host = host;
         this.identities = identities;
-        this.settings = settings;
         acceptor = new Acceptor(listener, new RateLimitedLog(host));
-        chains = new ChainTracker(host, settings.accepted()::contains, delivery);
+        registry = new FeederRegistry(host, settings, consumer);
+        strangerLog = new RateLimitedLog(host);
         summaryAt = host.now() + SUMMARY_MILLIS;
     }
 
-    public ChainTracker chains() {
-        return chains;
+    public FeederRegistry registry() {
+        return registry;
+    }
+
+    public SinkSettings settings() {
+        return registry.settings();
     }
 
     @Override
     public long poll(long now) {
-        Link link = acceptor.accept(now);
-        if (link != null) {
-            sessions.add(
-                    new FeederSession(host, link, identities, chains, settings::admits, () -> feeders() < MAX_FEEDERS));
-            limit(null, MAX_OPENING, now);
+        boolean changed = accept(now);
+        long deadline = acceptor.deadline();
+        for (FeederSession session : sessions) {
+            Phase before = session.phase();
+            if (before != Phase.CLOSING) {
+                deadline = Math.min(deadline, session.poll(now));
+            }
+            if (session.phase() != before) {
+                changed = true;
+                limitKey(session, now);
+            }
+        }
+        if (changed) {
+            limitStrangers(now);
+            sessions.removeIf(session -> session.phase() == Phase.CLOSING);
+        }
+        if (now >= sampleAt) {
+            sampleAt = now + SAMPLE_MILLIS;
+            registry.sampleRates(now);
         }
         if (now >= summaryAt) {
             summaryAt = now + SUMMARY_MILLIS;
-            chains.summarise(feeders());
+            host.log(Level.INFO, feeders() + " feeders connected. In all: " + registry.totals());
         }
-        long deadline = Math.min(summaryAt, acceptor.deadline());
-        List<PublicKey> welcomed = new ArrayList<>(0);
-        for (Iterator<FeederSession> each = sessions.iterator(); each.hasNext(); ) {
-            FeederSession session = each.next();
-            boolean wasOpening = session.key() == null;
-            long next = session.poll(now);
-            if (next == NEVER) {
-                each.remove();
-            } else if (wasOpening && session.key() != null) {
-                welcomed.add(session.key());
+        return Math.min(deadline, Math.min(sampleAt, summaryAt));
+    }
+
+    /** Takes over the accept list, and ends only the sessions that it no longer admits. */
+    public void reload(SinkSettings changed, long now) {
+        SinkSettings next = registry.settings().withAcceptOf(changed);
+        for (FeederSession session : sessions) {
+            PublicKey key = session.key();
+            if (key != null && !next.admits(key)) {
+                session.dismiss(WireRecord.Goodbye.REFUSED, ProblemKind.KEY_NOT_LISTED.with(key), now);
             }
-            deadline = Math.min(deadline, next);
         }
-        welcomed.forEach(key -> limit(key, MAX_PER_KEY, now));
-        return deadline;
+        sessions.removeIf(session -> session.phase() == Phase.CLOSING);
+        registry.apply(next);
+    }
+
+    public List<SinkReport.FeederStatus> statuses(long now) {
+        Set<PublicKey> connected = new LinkedHashSet<>();
+        open().filter(session -> now - session.heardAt() <= SILENT_MILLIS)
+                .forEach(session -> connected.add(session.key()));
+        return registry.statuses(connected, now);
     }
 
     public void close(long now) {
@@ -100,16 +130,70 @@ public final class Sink implements Part {
 
     /** How many are connected. */
     public int feeders() {
-        return (int) sessions.stream().filter(session -> session.key() != null).count();
+        return (int) open().map(FeederSession::key).distinct().count();
     }
 
-    private void limit(@Nullable PublicKey key, int most, long now) {
-        List<FeederSession> alike = sessions.stream()
-                .filter(session -> Objects.equals(session.key(), key))
+    private Stream<FeederSession> open() {
+        return sessions.stream().filter(session -> session.phase() == Phase.OPEN);
+    }
+
+    private boolean accept(long now) {
+        int count = 0;
+        for (Link link; count < MAX_ACCEPTS_PER_TURN && (link = acceptor.accept(now)) != null; count++) {
+            sessions.add(new FeederSession(host, link, identities, registry, strangerLog, this::makeRoomFor));
+        }
+        return count > 0;
+    }
+
+    /** In a full sink, a listed feeder takes the slot of the newest that is not listed. */
+    private boolean makeRoomFor(PublicKey key) {
+        if (feeders() < MAX_FEEDERS || open().anyMatch(session -> key.equals(session.key()))) {
+            return true;
+        }
+        List<PublicKey> unlisted = open().filter(session -> !hasListedKey(session))
+                .map(FeederSession::key)
                 .toList();
-        if (alike.size() > most) {
-            sessions.remove(alike.get(0));
-            alike.get(0).dismiss(WireRecord.Goodbye.FULL, ProblemKind.REPLACED.with(), now);
+        if (!registry.isListed(key) || unlisted.isEmpty()) {
+            return false;
+        }
+        open().filter(session -> unlisted.get(unlisted.size() - 1).equals(session.key()))
+                .forEach(session -> session.dismiss(WireRecord.Goodbye.FULL, ProblemKind.SINK_FULL.with(), host.now()));
+        return true;
+    }
+
+    private boolean hasListedKey(FeederSession session) {
+        PublicKey key = session.key();
+        return key != null && registry.isListed(key);
+    }
+
+    /** By phase, because a first handshake message can be replayed by anybody who saw it, and a Hello cannot. */
+    private void limitKey(FeederSession changed, long now) {
+        PublicKey key = changed.key();
+        if (key != null) {
+            List<FeederSession> alike = sessions.stream()
+                    .filter(session -> session.phase() == changed.phase() && key.equals(session.key()))
+                    .toList();
+            if (alike.size() > MAX_PER_KEY) {
+                alike.get(0).dismiss(WireRecord.Goodbye.FULL, ProblemKind.REPLACED.with(), now);
+            }
+        }
+    }
+
+    private void limitStrangers(long now) {
+        Map<String, Deque<FeederSession>> byAddress = new LinkedHashMap<>();
+        int count = 0;
+        for (FeederSession session : sessions) {
+            if (session.phase().isOpening() && !hasListedKey(session)) {
+                byAddress
+                        .computeIfAbsent(session.address(), address -> new ArrayDeque<>())
+                        .add(session);
+                count++;
+            }
+        }
+        for (; count > MAX_STRANGERS; count--) {
+            Collections.max(byAddress.values(), Comparator.comparingInt(Deque::size))
+                    .remove()
+                    .dismiss(WireRecord.Goodbye.FULL, ProblemKind.REPLACED.with(), now);
         }
     }
 }

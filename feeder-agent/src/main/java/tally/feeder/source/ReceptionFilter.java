@@ -34,7 +34,7 @@ final class ReceptionFilter implements StreamListener {
     private final SourceSetting setting;
     private final ReceptionConsumer consumer;
     private final @Nullable Timebase timebase;
-    private final FlapDetector aggregate = new FlapDetector();
+    private final FlapDetector aggregate = new FlapDetector(10 * SECOND);
     private final DamageDetector damage = new DamageDetector();
     private final long[] leftOut = new long[LeftOut.values().length];
 

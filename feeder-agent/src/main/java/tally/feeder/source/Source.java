@@ -16,6 +16,7 @@ import tally.feeder.beast.StreamFormat;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.Backoff;
+import tally.feeder.limit.RateMeter;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;

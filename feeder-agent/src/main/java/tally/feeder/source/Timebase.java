@@ -1,6 +1,7 @@
 package tally.feeder.source;
 
 import static java.util.Objects.requireNonNull;
+import static tally.feeder.limit.Millis.SECOND;
 
 import org.jspecify.annotations.Nullable;
 import tally.feeder.batch.ReceptionConsumer;
@@ -18,7 +19,7 @@ final class Timebase {
     private final @Nullable ClockClass stated;
     private final ReceptionConsumer consumer;
     private final RateLimitedLog log;
-    private final FlapDetector twoClocks = new FlapDetector();
+    private final FlapDetector twoClocks = new FlapDetector(10 * SECOND);
     private final CounterRate rate = new CounterRate();
 
     private @Nullable StreamFormat format;

@@ -8,6 +8,7 @@ import org.json.JSONWriter;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
 import tally.feeder.relay.RelayReport;
 import tally.feeder.source.SourceReport;
 
@@ -64,7 +65,12 @@ public final class ReportJson {
         return text.toString();
     }
 
-    private static JSONWriter begin(StringBuilder text, String state, String summary) {
+    static void write(@Nullable Problem problem, JSONWriter json) {
+        json.key("problem").value(Objects.toString(problem, null));
+        json.key("problem_label").value(problem == null ? null : problem.kind().label());
+    }
+
+    static JSONWriter begin(StringBuilder text, String state, String summary) {
         JSONWriter json = new JSONWriter(text).object();
         return json.key("format")
                 .value(FORMAT)
@@ -78,7 +84,7 @@ public final class ReportJson {
         json.object().key("name").value(source.name());
         json.key("address").value(source.address());
         json.key("state").value(Format.key(source.state()));
-        json.key("problem").value(Objects.toString(source.problem(), null));
+        write(source.problem(), json);
         json.key("stream").value(source.format());
         json.key("receptions").value(source.receptions());
         json.key("receptions_per_s").value(source.perSecond());
@@ -95,7 +101,7 @@ public final class ReportJson {
         json.key("key").value(relay.address().key().toString());
         json.key("named").value(relay.named());
         json.key("state").value(Format.key(relay.state()));
-        json.key("problem").value(Objects.toString(relay.problem(), null));
+        write(relay.problem(), json);
         json.key("last_error").value(Objects.toString(relay.lastError(), null));
         json.key("next_try_s").value(seconds(relay.nextTryMillis()));
         json.key("sent_bytes").value(relay.sentBytes());

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.Supplier;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
@@ -12,13 +14,22 @@ import tally.feeder.host.Part;
 import tally.feeder.net.Acceptor;
 import tally.feeder.problem.RateLimitedLog;
 
-/** Answers whoever connects with the report as JSON, from the loop, so that no answer can be stale. */
+/**
+ * Answers whoever connects with the report as JSON, from the loop, so that no answer can be stale. Any local user may
+ * ask, so all who have come within a twentieth of a second share one report.
+ */
 public final class StatusServer implements Part {
-    /** Any local user may ask, so answers are rationed. */
     private static final long REST_MILLIS = 50;
+    /** The listener's whole queue. */
+    private static final int MAX_ACCEPTS_PER_TURN = 256;
+    /** Only a large sink's report is more than a socket takes at once. Past this many slow clients the oldest goes. */
+    private static final int MAX_SLOW_CLIENTS = 16;
+
+    private record Client(Link link, ByteBuffer rest) {}
 
     private final Acceptor acceptor;
     private final Supplier<String> json;
+    private final Deque<Client> slow = new ArrayDeque<>();
 
     public StatusServer(Host host, Listener listener, Supplier<String> json) {
         acceptor = new Acceptor(listener, new RateLimitedLog(host));
@@ -27,17 +38,35 @@ public final class StatusServer implements Part {
 
     @Override
     public long poll(long now) {
-        Link client = acceptor.accept(now);
-        if (client != null) {
-            try {
-                // One write is enough: a report is a few kilobytes, and a new socket has room for hundreds.
-                client.write(ByteBuffer.wrap(json.get().getBytes(UTF_8)));
-            } catch (IOException e) {
-                // The client has gone.
+        if (!slow.isEmpty()) {
+            slow.removeIf(StatusServer::finishes);
+        }
+        byte[] report = null;
+        Link link;
+        for (int i = 0; i < MAX_ACCEPTS_PER_TURN && (link = acceptor.accept(now)) != null; i++) {
+            report = report == null ? json.get().getBytes(UTF_8) : report;
+            Client client = new Client(link, ByteBuffer.wrap(report));
+            if (!finishes(client) && slow.add(client) && slow.size() > MAX_SLOW_CLIENTS) {
+                slow.remove().link().close();
             }
-            client.close();
+        }
+        if (report != null) {
             acceptor.restUntil(now + REST_MILLIS);
         }
         return acceptor.deadline();
+    }
+
+    private static boolean finishes(Client client) {
+        try {
+            client.link().write(client.rest());
+            if (client.rest().hasRemaining()) {
+                client.link().wakeWhen(false, true);
+                return false;
+            }
+        } catch (IOException e) {
+            // The client has gone.
+        }
+        client.link().close();
+        return true;
     }
 }

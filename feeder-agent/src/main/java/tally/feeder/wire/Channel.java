@@ -35,6 +35,7 @@ public final class Channel {
     private ByteBuffer records = incoming.duplicate().limit(0);
 
     private int consumed;
+    private boolean underFirstIdentity = true;
     private long messagesReceived;
     private @Nullable Handshake handshake;
     private @Nullable CipherStatePair ciphers;
@@ -80,6 +81,11 @@ public final class Channel {
     /** The key that the peer proved. Only for an established channel. */
     public PublicKey peer() {
         return requireNonNull(peer);
+    }
+
+    /** False if the initiator asked for one of the responder's older keys. */
+    public boolean isUnderFirstIdentity() {
+        return underFirstIdentity;
     }
 
     /** Counts authentic messages, also empty ones. */
@@ -132,7 +138,9 @@ public final class Channel {
                 return false;
             }
             byte[] preamble = Arrays.copyOf(incoming.array(), Handshake.PREAMBLE_BYTES);
-            handshake = new Handshake(Handshake.addressee(preamble, identities), null, preamble, ephemeral);
+            Identity addressee = Handshake.addressee(preamble, identities);
+            underFirstIdentity = addressee.equals(identities.get(0));
+            handshake = new Handshake(addressee, null, preamble, ephemeral);
             consumed = preamble.length;
             return true;
         }

@@ -10,6 +10,11 @@ public enum ClockClass {
     RADARCAPE_12MHZ,
     RADARCAPE_GPS;
 
+    /** The label of a number from the wire, which may be a later version's. */
+    public static String labelOf(int number) {
+        return number < values().length ? values()[number].label() : "other (" + number + ")";
+    }
+
     public int number() {
         return ordinal();
     }

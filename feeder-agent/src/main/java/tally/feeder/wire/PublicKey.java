@@ -6,6 +6,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +29,12 @@ public final class PublicKey {
 
     /** Reads base64, and leaves {@link #isUsable()} to the caller. */
     public static PublicKey parseUnchecked(String text) {
-        return new PublicKey(decode(text));
+        // A key that was copied out of a sentence may bring its punctuation along.
+        int end = text.length();
+        while (end > 0 && ".,;:".indexOf(text.charAt(end - 1)) >= 0) {
+            end--;
+        }
+        return new PublicKey(decode(text.substring(0, end)));
     }
 
     static PublicKey read(ByteBuffer from) {
@@ -58,6 +64,11 @@ public final class PublicKey {
     /** The first eight bytes. */
     public long prefix() {
         return ByteBuffer.wrap(bytes).getLong();
+    }
+
+    /** For the name of a file. */
+    public String toHex() {
+        return HexFormat.of().formatHex(bytes);
     }
 
     Optional<byte[]> noiseKey() {

@@ -25,7 +25,7 @@ final class Records {
 
     private static final int HELLO = 1;
     private static final int WELCOME = 2;
-    private static final int INFO = 4;
+    static final int INFO = 4;
     private static final int HEARTBEAT = 5;
     private static final int REDIRECT = 6;
     private static final int RELAY_LIST = 7;

@@ -4,6 +4,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.Reception;
 
 /** A batch whose signature and layout have been checked. */
@@ -19,11 +20,11 @@ public final class VerifiedBatch {
     private final long dropped;
     private final byte[] predecessor;
     private final long count;
+    private byte @Nullable [] hash;
 
     /** Takes over {@code signed}. */
     public VerifiedBatch(byte[] signed) throws ProtocolException {
         this.signed = signed;
-        key = PublicKey.signerOf(signed, Wire.BATCH_DOMAIN, "a batch");
         if (signed.length < Wire.BATCH_OVERHEAD) {
             throw new ProtocolException("a batch that is cut short");
         }
@@ -43,6 +44,10 @@ public final class VerifiedBatch {
         if (at != observationsEnd() || found != count) {
             throw new ProtocolException("a batch whose observation count disagrees with its length");
         }
+        key = PublicKey.signerOf(signed, Wire.BATCH_DOMAIN, "a batch");
+        if (sequence < 0 || (sequence == 0 && !startsChain())) {
+            throw new ProtocolException("a batch with an impossible sequence or predecessor");
+        }
     }
 
     public PublicKey key() {
@@ -53,7 +58,6 @@ public final class VerifiedBatch {
         return boot;
     }
 
-    /** Unsigned. */
     public long sequence() {
         return sequence;
     }
@@ -74,13 +78,25 @@ public final class VerifiedBatch {
         return count;
     }
 
+    /** The caller must not write to this or to the next two. */
     public byte[] hash() {
-        return Blake2s.of(signed);
+        if (hash == null) {
+            hash = Blake2s.of(signed);
+        }
+        return hash;
+    }
+
+    public byte[] predecessor() {
+        return predecessor;
+    }
+
+    public byte[] signed() {
+        return signed;
     }
 
     /** Whether it names this hash as its predecessor's. */
-    public boolean follows(byte[] hash) {
-        return Arrays.equals(predecessor, hash);
+    public boolean follows(byte[] previousHash) {
+        return Arrays.equals(predecessor, previousHash);
     }
 
     /** Whether it names no predecessor, as sequence 0 must. */

@@ -83,6 +83,9 @@ class CommandsTest {
                 "run --lat",
                 "run --la 1",
                 "key extra",
+                "verify",
+                "verify --json --beast .",
+                "check --sink --lat 1",
                 "demo --seconds 0",
                 "demo --relay a:1=b"
             })
@@ -150,15 +153,8 @@ class CommandsTest {
             assertEquals(
                     0,
                     configured(
-                            "check",
-                            "--source",
-                            near.source,
-                            "--relay",
-                            near.relay,
-                            "--lon",
-                            "-1.5",
-                            "--alt",
-                            "-10ft"));
+                            "check", "--source", near.source, "--relay", near.relay, "--lon", "-1.5", "--alt", "-10ft"),
+                    printed::toString);
             assertPrinted("1, -1.5, -3 m above the ellipsoid");
             assertPrinted("receiving BEAST");
             assertEquals(0, near.batches.get());

@@ -61,7 +61,7 @@ class AllocationTest {
 
         assertEquals(
                 400.0 * perSecond,
-                sink.chains().receptions() / feeder.report().keptShare(),
+                sink.registry().receptions() / feeder.report().keptShare(),
                 (budget.equals("off") ? 3.0 : 10.0) * perSecond);
         assertTrue(allocated / 300 < 1000, allocated / 300 + " bytes a batch");
         System.out.println(form + " at " + perSecond + "/s: " + allocated / 300 + " bytes allocated a batch");

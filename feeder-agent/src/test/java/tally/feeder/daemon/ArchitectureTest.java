@@ -28,6 +28,7 @@ class ArchitectureTest {
             "source",
             "discovery",
             "relay",
+            "archive",
             "sink",
             "status",
             "daemon",
@@ -68,7 +69,7 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyHostAndCliTouchTheWorld() {
+    void onlyHostArchiveAndCliTouchTheWorld() {
         String world =
                 "java\\.nio\\.channels\\..*|java\\.nio\\.file\\.Files|java\\.io\\.(Random)?.*File.*|java\\.net\\.(Server)?Socket"
                         + "|java\\.lang\\.(Thread|Runtime|ProcessBuilder)|java\\.util\\.concurrent\\..*|java\\.time\\..*|java\\..*Random"
@@ -78,7 +79,7 @@ class ArchitectureTest {
 
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..host", "..cli")
+                .resideOutsideOfPackages("..host", "..archive", "..cli")
                 .should()
                 .dependOnClassesThat(DescribedPredicate.describe(
                         "are the world", (JavaClass type) -> type.getName().matches(world)))

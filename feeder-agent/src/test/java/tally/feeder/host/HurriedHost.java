@@ -19,6 +19,8 @@ public final class HurriedHost implements Host {
     public final List<String> log = new ArrayList<>();
     private final LinuxHost real = new LinuxHost((level, line) -> log.add(line));
     private long now;
+    /** The most that one turn moves the clock. */
+    public long stepMillis = 10;
 
     public HurriedHost() throws IOException {}
 
@@ -28,7 +30,7 @@ public final class HurriedHost implements Host {
         while (!condition.getAsBoolean()) {
             assertTrue(real.now() < giveUpAt, () -> "the condition never held; the log: " + log);
             real.await(real.now() + 2);
-            now = Math.max(now, Math.min(turn.getAsLong(), now + 10));
+            now = Math.max(now, Math.min(turn.getAsLong(), now + stepMillis));
         }
     }
 

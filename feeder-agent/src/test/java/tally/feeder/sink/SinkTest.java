@@ -2,8 +2,10 @@ package tally.feeder.sink;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -28,6 +30,7 @@ import tally.feeder.net.Connection;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Channel;
+import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.WireRecord;
 
@@ -40,19 +43,26 @@ class SinkTest {
     private final Listener port = Loopback.listen(host);
     private final Listener beastPort = Loopback.listen(host);
     private final Listener uatPort = Loopback.listen(host);
-    private final Outputs outputs = new Outputs(host, beastPort, uatPort);
-    private final SinkSettings settings = Sinks.settings("accept = " + feeder.publicKey());
-    private final Sink sink = new Sink(host, port, List.of(current, old), settings, outputs);
+    private final Listener ownPort = Loopback.listen(host);
+    private final Outputs outputs = new Outputs(host);
+    private final SinkSettings settings = Sinks.settings("accept = " + feeder.publicKey() + ". Tom's roof\n");
+    private final Sink sink = new Sink(
+            host, port, List.of(current, old), settings, batch -> outputs.serve(batch, settings.nameOf(batch.key())));
     private final List<Link> links = new ArrayList<>();
     private final BatchWriter writer = new BatchWriter(feeder, 7);
 
-    SinkTest() throws IOException {}
+    SinkTest() throws IOException {
+        host.stepMillis = 1;
+        outputs.add(new SinkSettings.Output(false, new Endpoint("all", 1), ""), beastPort);
+        outputs.add(new SinkSettings.Output(true, new Endpoint("all", 2), ""), uatPort);
+        outputs.add(new SinkSettings.Output(false, new Endpoint("one", 3), "Tom's roof"), ownPort);
+    }
 
     @AfterEach
     void close() {
         links.forEach(Link::close);
         sink.close(host.now());
-        List.of(port, beastPort, uatPort).forEach(Listener::close);
+        List.of(port, beastPort, uatPort, ownPort).forEach(Listener::close);
     }
 
     @Test
@@ -80,7 +90,8 @@ class SinkTest {
         client.send(seal(writer)).send(seal(writer)).sync();
 
         assertEquals(
-                List.of(3L, 2L), List.of(sink.chains().batches(), sink.chains().missing()));
+                List.of(3L, 2L),
+                List.of(sink.registry().batches(), sink.registry().missing()));
         assertTrue(host.log.toString().contains("a gap of 2 batches before sequence 3"));
     }
 
@@ -99,7 +110,7 @@ class SinkTest {
         assertEquals(
                 WireRecord.Goodbye.PROTOCOL,
                 client.send(new WireRecord.Batch(bytes)).goodbye());
-        assertEquals(1, sink.chains().batches());
+        assertEquals(1, sink.registry().batches());
         assertTrue(host.log.toString().contains(fault), host.log.toString());
     }
 
@@ -110,7 +121,7 @@ class SinkTest {
 
     @Test
     void oneKeyHoldsThreeSessionsAtMostAndIdleConnectionsKeepNobodyOut() throws Exception {
-        for (int i = 0; i < Sink.MAX_OPENING + 5; i++) {
+        for (int i = 0; i < Sink.MAX_STRANGERS + 5; i++) {
             dial(port);
         }
         Client first = new Client(feeder, current);
@@ -128,14 +139,108 @@ class SinkTest {
         Link eager = dial(beastPort);
         Client client = new Client(feeder, current);
         long read = 0;
-        while (!host.log.toString().contains("fell 1 MiB behind")) {
-            assertTrue(sink.chains().batches() < 1000);
+        while (!host.log.toString().contains("fell too far behind")) {
+            assertTrue(sink.registry().batches() < 1000);
             IntStream.range(0, 2500).forEach(i -> add('3', 14));
             client.send(seal(writer)).sync();
             read += drain(eager).length;
         }
 
-        assertEquals(23.0 * sink.chains().receptions(), read, 0.01 * read);
+        assertEquals(23.0 * sink.registry().receptions(), read, 0.01 * read);
+    }
+
+    @Test
+    void anOutputForOneFeederIsPlainBeastAndCountsWhatHadNoReader() throws Exception {
+        Client client = new Client(feeder, current);
+        add('1', 2);
+        client.send(seal(writer)).sync();
+        Link reader = dial(ownPort);
+        sink.reload(Sinks.settings("accept = any"), host.now());
+        BatchWriter other = new BatchWriter(old, 1);
+        new Client(old, current).send(seal(other)).sync();
+        add('1', 2);
+        client.send(seal(writer)).sync();
+
+        assertEquals("1a310000000f4240ff0000", HexFormat.of().formatHex(drain(reader)));
+        assertEquals(1, outputs.statuses().get(2).unread());
+        assertTrue(host.log.contains("output one:3: a reader has connected; 1 receptions had none."));
+    }
+
+    @Test
+    void statusShowsWhoFeedsUnderWhichKeyAndWhoIsAway() throws Exception {
+        assertEquals(SinkReport.State.AWAY, status().state());
+        new Client(feeder, old).send(seal(writer)).sync();
+
+        assertEquals(
+                List.of("Tom's roof", SinkReport.State.FEEDING, true),
+                List.of(status().name(), status().state(), status().oldKey()));
+        assertTrue(host.log.contains("feeder Tom's roof connected from 127.0.0.1, to the old key."));
+        host.skip(66 * SECOND);
+        assertEquals(SinkReport.State.AWAY, status().state());
+    }
+
+    @Test
+    void twoLiveChainsAreACloneAndRestartsAreNot() throws Exception {
+        Client client = new Client(feeder, current);
+        for (int boot = 100; boot < 110; boot++) {
+            client.send(seal(new BatchWriter(feeder, boot))).sync();
+        }
+        assertFalse(status().cloned());
+
+        BatchWriter twin = new BatchWriter(feeder, 8);
+        for (int i = 0; i < 3; i++) {
+            client.send(seal(writer)).send(seal(twin)).sync();
+        }
+        assertTrue(status().cloned() && host.log.toString().contains("key --new"));
+    }
+
+    @Test
+    void aReloadEndsOnlyTheSessionsThatItNoLongerAdmits() throws Exception {
+        Client goes = new Client(feeder, current);
+        sink.reload(Sinks.settings("accept = " + feeder.publicKey() + "\naccept = " + old.publicKey()), host.now());
+        Client stays = new Client(old, current);
+        sink.reload(Sinks.settings("accept = " + old.publicKey()), host.now());
+
+        assertEquals(WireRecord.Goodbye.REFUSED, goes.goodbye());
+        stays.send(seal(new BatchWriter(old, 1))).sync();
+        assertEquals(1, sink.registry().batches());
+    }
+
+    @Test
+    void aFullSinkRefusesAStrangerMakesRoomForAListedFeederAndHidesNobodysGap() throws Exception {
+        sink.reload(Sinks.settings("accept = any\naccept = " + feeder.publicKey()), host.now());
+        Client first = new Client(old, current);
+        for (int i = 1; i < Sink.MAX_FEEDERS; i++) {
+            new Client(new Identity(host.random(32)), current);
+        }
+        assertEquals(WireRecord.Goodbye.FULL, new Client(current, current).goodbye());
+
+        new Client(feeder, current).send(seal(writer)).sync();
+        BatchWriter gappy = new BatchWriter(old, 1);
+        first.send(seal(gappy));
+        seal(gappy);
+        first.send(seal(gappy)).sync();
+
+        assertEquals(List.of(256, 3L), List.of(sink.feeders(), sink.registry().batches()));
+        assertTrue(host.log.toString().contains("a gap of 1 batches"));
+    }
+
+    @Test
+    void strangersDoNotPushOutAConnectionThatHasProvedAListedKey() throws Exception {
+        new Client(feeder, current, () -> {
+                    for (int i = 0; i < Sink.MAX_STRANGERS + 20; i++) {
+                        dial(port);
+                    }
+                    return true;
+                })
+                .send(seal(writer))
+                .sync();
+
+        assertEquals(1, sink.registry().batches());
+    }
+
+    private SinkReport.FeederStatus status() {
+        return sink.statuses(host.now()).get(0);
     }
 
     private void add(char format, int length) {
@@ -179,10 +284,15 @@ class SinkTest {
         private final Connection connection;
         private final List<WireRecord> heard = new ArrayList<>();
 
-        Client(Identity identity, Identity responder) throws IOException {
+        Client(Identity identity, Identity responder) throws Exception {
+            this(identity, responder, () -> true);
+        }
+
+        Client(Identity identity, Identity responder, Callable<Boolean> beforeHello) throws Exception {
             Channel channel = Channel.initiate(identity, responder.publicKey(), host.random(32));
             connection = new Connection(dial(port), channel, new TokenBucket(1 << 20, 1 << 20, 0), host.now());
             until(() -> turn() && connection.isHandshaken());
+            beforeHello.call();
             send(new WireRecord.Hello(1, 9, 1));
             until(() -> turn() && !heard.isEmpty());
         }

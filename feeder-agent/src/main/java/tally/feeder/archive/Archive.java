@@ -1,0 +1,155 @@
+package tally.feeder.archive;
+
+import static java.util.Objects.requireNonNull;
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.host.Host;
+import tally.feeder.host.Part;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
+import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.wire.PublicKey;
+import tally.feeder.wire.VerifiedBatch;
+import tally.feeder.wire.VerifiedConsumer;
+
+/** Keeps verified data on disk. The loop only queues it, so no disk can delay serving; a thread of its own writes. */
+public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
+    /** Five seconds of a hundred busy feeders. */
+    private static final long MAX_QUEUED_BYTES = 24 << 20;
+    /** What an entry costs beside its signed bytes. */
+    private static final int ENTRY_BYTES = 400;
+
+    private static final long OVERFLOW_SHOWN_MILLIS = 30 * SECOND;
+    private static final long STOP_TIMEOUT_MILLIS = 2 * SECOND;
+
+    private final Host host;
+    private final Path folder;
+    private final RateLimitedLog log;
+    private final ArchiveWriter writer;
+    private final BlockingQueue<ArchiveWriter.Item> queue = new LinkedBlockingQueue<>();
+    private final AtomicLong queuedBytes = new AtomicLong();
+    private final Thread thread = new Thread(this::write, "archive");
+    private volatile boolean closing;
+    private long overflowed;
+    private long overflowedAt = LONG_AGO;
+    private @Nullable Problem logged;
+    private long lostLogged;
+
+    /** With a limit of 0, nothing is ever deleted. */
+    public Archive(Host host, Path folder, long limitBytes) {
+        this.host = host;
+        this.folder = folder;
+        log = new RateLimitedLog(host);
+        writer = new ArchiveWriter(folder, limitBytes, ArchiveWriter::freeShare);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    /** Why a sink could not archive to this folder now, as far as can be told without writing. */
+    public static @Nullable Problem check(Path folder) throws IOException {
+        Path existing = folder.toAbsolutePath();
+        while (Files.notExists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
+            return ProblemKind.ARCHIVE_ERROR.with(existing + " is no folder that may be written to");
+        }
+        return ArchiveWriter.spaceProblem(ArchiveWriter.freeShare(existing));
+    }
+
+    @Override
+    public void batch(VerifiedBatch batch) {
+        if (!offer(new ArchiveWriter.Item(batch.key(), batch.signed(), batch, host.wallMillis()), MAX_QUEUED_BYTES)) {
+            overflowed++;
+        }
+    }
+
+    /** An info has room when batches have none, because every later file of its feeder begins with it. */
+    @Override
+    public void info(PublicKey key, byte[] signed) {
+        offer(new ArchiveWriter.Item(key, signed, null, host.wallMillis()), MAX_QUEUED_BYTES + (1 << 20));
+    }
+
+    @Override
+    public long poll(long now) {
+        Problem problem = problem(now);
+        if (!Objects.equals(problem, logged)) {
+            logged = problem;
+            if (problem != null) {
+                log.trouble("archive " + folder, problem, "Serving goes on, and what is not archived is counted.");
+            } else {
+                log.recovered("archive " + folder + ": it works again; " + Format.count(lost() - lostLogged)
+                        + " batches are not in it.");
+                lostLogged = lost();
+            }
+        }
+        return now + SECOND;
+    }
+
+    public ArchiveStatus status(long now) {
+        return new ArchiveStatus(folder, problem(now), writer.batches(), writer.bytes(), lost());
+    }
+
+    /** Writes what is queued, as far as two seconds allow. */
+    @Override
+    public void close() {
+        closing = true;
+        try {
+            thread.join(STOP_TIMEOUT_MILLIS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        if (!queue.isEmpty()) {
+            log.trouble(
+                    "archive " + folder,
+                    ProblemKind.ARCHIVE_TOO_SLOW.with(),
+                    "The last " + queue.size() + " records are not in it.");
+        }
+    }
+
+    private long lost() {
+        return overflowed + writer.lost();
+    }
+
+    private @Nullable Problem problem(long now) {
+        Problem failure = writer.problem();
+        boolean slow = now - overflowedAt < OVERFLOW_SHOWN_MILLIS || writer.isStuck();
+        return failure == null && slow ? ProblemKind.ARCHIVE_TOO_SLOW.with() : failure;
+    }
+
+    private boolean offer(ArchiveWriter.Item item, long maxBytes) {
+        if (queuedBytes.get() > maxBytes) {
+            overflowedAt = host.now();
+            return false;
+        }
+        queuedBytes.addAndGet(item.signed().length + ENTRY_BYTES);
+        return queue.add(item);
+    }
+
+    private void write() {
+        try {
+            while (!closing || !queue.isEmpty()) {
+                writer.maintain(ArchiveWriter.clock());
+                ArchiveWriter.Item item = queue.poll(250, TimeUnit.MILLISECONDS);
+                if (item != null) {
+                    writer.write(item, ArchiveWriter.clock());
+                    queuedBytes.addAndGet(-item.signed().length - ENTRY_BYTES);
+                }
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        writer.close();
+    }
+}

@@ -1,0 +1,89 @@
+package tally.feeder.cli;
+
+import static java.util.Objects.requireNonNull;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.io.IOException;
+import java.io.PrintStream;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.archive.Findings;
+import tally.feeder.archive.Verifier;
+import tally.feeder.host.Log;
+import tally.feeder.sink.BatchExport;
+import tally.feeder.status.FindingsFormat;
+import tally.feeder.wire.PublicKey;
+import tally.feeder.wire.VerifiedBatch;
+
+/** The {@code verify} command. */
+final class Verify {
+    private final PrintStream out;
+    private final BatchExport export = new BatchExport();
+    private final boolean showsProgress = Log.isTerminal();
+    private @Nullable PublicKey exportedKey;
+    private int shownPercent = -1;
+
+    private Verify(PrintStream out) {
+        this.out = out;
+    }
+
+    static int run(Invocation call, PrintStream out, Consumer<String> errors) throws ParseException, IOException {
+        if (call.operands().isEmpty()) {
+            throw new ParseException("verify needs an archive's folder or files");
+        } else if (Stream.of(Flag.JSON, Flag.BEAST, Flag.UAT_LINES)
+                        .filter(call::has)
+                        .count()
+                > 1) {
+            throw new ParseException("give only one of --json, --beast and --uat");
+        }
+        Verify verify = new Verify(out);
+        boolean uat = call.has(Flag.UAT_LINES);
+        boolean exporting = uat || call.has(Flag.BEAST);
+        Findings findings;
+        try {
+            findings = Verifier.verify(
+                    call.operands().stream().map(Path::of).toList(),
+                    exporting ? batch -> verify.export(batch, uat) : batch -> {},
+                    verify::show);
+        } catch (UncheckedIOException e) {
+            throw requireNonNull(e.getCause());
+        } finally {
+            System.err.print(verify.showsProgress ? "\r                \r" : "");
+        }
+        String report = call.has(Flag.JSON)
+                ? FindingsFormat.json(findings) + "\n"
+                : FindingsFormat.text(
+                        findings,
+                        millis -> Instant.ofEpochSecond(millis / SECOND).toString());
+        if (exporting) {
+            report.lines().forEach(errors);
+        } else {
+            out.print(report);
+        }
+        return findings.isSound() ? Exit.OK : Exit.FAILED;
+    }
+
+    /** One feeder gives plain BEAST. A receiver-id frame marks each change to another. */
+    private void export(VerifiedBatch batch, boolean uat) {
+        ByteBuffer bytes = export.encode(batch, uat, exportedKey != null && !exportedKey.equals(batch.key()));
+        exportedKey = batch.key();
+        out.write(bytes.array(), 0, bytes.limit());
+        if (out.checkError()) {
+            throw new UncheckedIOException(
+                    new IOException("cannot write to standard output, so the export is not whole"));
+        }
+    }
+
+    private void show(int percent) {
+        if (showsProgress && percent != shownPercent) {
+            shownPercent = percent;
+            System.err.print("\rverifying: " + percent + "%");
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package tally.feeder.sink;
+
+import static tally.feeder.limit.Millis.LONG_AGO;
+import static tally.feeder.limit.Millis.MINUTE;
+
+import java.net.ProtocolException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.limit.RateMeter;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.ProblemKind;
+import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.settings.SinkSettings;
+import tally.feeder.wire.PublicKey;
+import tally.feeder.wire.ReceiverInfo;
+import tally.feeder.wire.VerifiedBatch;
+
+/** What the sink knows of one feeder, across its sessions. */
+final class FeederRecord {
+    private final PublicKey key;
+    private final ChainTracker chains = new ChainTracker();
+    private final RateMeter rate;
+    private final RateLimitedLog faultLog;
+
+    private @Nullable String address;
+    private @Nullable ReceiverInfo info;
+    private boolean oldKey;
+    private long batchAt = LONG_AGO;
+    private long receptions;
+    private long dropped;
+    private long missing;
+
+    FeederRecord(PublicKey key, RateLimitedLog faultLog, long now) {
+        this.key = key;
+        this.faultLog = faultLog;
+        rate = new RateMeter(now);
+    }
+
+    void connected(String from, boolean underOldKey) {
+        address = from;
+        oldKey = underOldKey;
+    }
+
+    void describedAs(ReceiverInfo newest) {
+        info = newest;
+    }
+
+    /** Returns false for a duplicate. */
+    boolean add(VerifiedBatch batch, Supplier<String> subject, long now) throws ProtocolException {
+        boolean wasCloned = chains.isCloned(now);
+        if (!chains.extend(batch, now)) {
+            return false;
+        }
+        if (chains.gap() > 0) {
+            missing += Math.min(chains.gap(), Integer.MAX_VALUE);
+            faultLog.trouble(
+                    subject.get(),
+                    ProblemKind.GAP.with(Format.count(chains.gap()), batch.sequence()),
+                    "They are counted.");
+        }
+        if (!wasCloned && chains.isCloned(now)) {
+            faultLog.trouble(subject.get(), ProblemKind.CLONED.with(), "Both are served.");
+        }
+        batchAt = now;
+        receptions += batch.count();
+        dropped += batch.dropped();
+        return true;
+    }
+
+    long missing() {
+        return missing;
+    }
+
+    void sampleRate(long now) {
+        rate.sample(receptions, now);
+    }
+
+    SinkReport.FeederStatus status(SinkSettings settings, boolean connected, long now) {
+        SinkReport.State state = !connected
+                ? SinkReport.State.AWAY
+                : now - batchAt < MINUTE ? SinkReport.State.FEEDING : SinkReport.State.QUIET;
+        return new SinkReport.FeederStatus(
+                key,
+                settings.nameOf(key),
+                settings.listed().containsKey(key),
+                state,
+                address,
+                receptions,
+                rate.perSecond(receptions, now),
+                dropped,
+                missing,
+                info,
+                oldKey,
+                chains.isCloned(now));
+    }
+}

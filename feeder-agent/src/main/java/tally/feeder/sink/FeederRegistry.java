@@ -1,0 +1,158 @@
+package tally.feeder.sink;
+
+import static java.util.Objects.requireNonNull;
+
+import java.net.ProtocolException;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.slf4j.event.Level;
+import tally.feeder.host.Host;
+import tally.feeder.limit.BoundedMap;
+import tally.feeder.limit.TokenBucket;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.LogOutput;
+import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.settings.SinkSettings;
+import tally.feeder.wire.PublicKey;
+import tally.feeder.wire.ReceiverInfo;
+import tally.feeder.wire.VerifiedBatch;
+import tally.feeder.wire.VerifiedConsumer;
+
+/** Every feeder that the sink remembers. It passes each verified batch on once. */
+public final class FeederRegistry {
+    /** All unlisted feeders together may report this many gaps at once, and then one every ten seconds. */
+    private static final int MAX_UNLISTED_FAULT_LINES = 1000;
+
+    private final Host host;
+    private final VerifiedConsumer consumer;
+    /** Apart, so that no number of strangers makes the sink forget a listed feeder. */
+    private final Map<PublicKey, FeederRecord> listed = new HashMap<>();
+
+    private final Map<PublicKey, FeederRecord> unlisted = new BoundedMap<>(SinkSettings.MAX_KEYS);
+    private final Map<PublicKey, RateLimitedLog> sessionLogs = new HashMap<>();
+    /** Anybody can make up keys, so the comings and goings of unlisted ones share one allowance of lines. */
+    private final RateLimitedLog unlistedLog;
+
+    private final TokenBucket unlistedFaultLines;
+    private SinkSettings settings;
+    private long batches;
+    private long receptions;
+    private long duplicates;
+    private long missing;
+
+    FeederRegistry(Host host, SinkSettings settings, VerifiedConsumer consumer) {
+        this.host = host;
+        this.settings = settings;
+        this.consumer = consumer;
+        unlistedLog = new RateLimitedLog(host);
+        unlistedFaultLines = new TokenBucket(1, 10 * MAX_UNLISTED_FAULT_LINES, host.now());
+    }
+
+    public long batches() {
+        return batches;
+    }
+
+    public long receptions() {
+        return receptions;
+    }
+
+    /** Batches that the chains show to have been sealed, and that never came. */
+    public long missing() {
+        return missing;
+    }
+
+    SinkSettings settings() {
+        return settings;
+    }
+
+    void apply(SinkSettings changed) {
+        settings = changed;
+        for (PublicKey key : List.copyOf(listed.keySet())) {
+            if (!isListed(key)) {
+                unlisted.put(key, requireNonNull(listed.remove(key)));
+                sessionLogs.remove(key);
+            }
+        }
+    }
+
+    boolean isListed(PublicKey key) {
+        return settings.listed().containsKey(key);
+    }
+
+    /** No punctuation follows the key, so that it can be copied. */
+    String subject(PublicKey key) {
+        String name = settings.nameOf(key);
+        return "feeder " + (name.isEmpty() ? key + " (no name)" : name);
+    }
+
+    RateLimitedLog sessionLog(PublicKey key) {
+        return isListed(key) ? sessionLogs.computeIfAbsent(key, each -> new RateLimitedLog(host)) : unlistedLog;
+    }
+
+    FeederRecord recordOf(PublicKey key) {
+        if (!isListed(key)) {
+            return unlisted.computeIfAbsent(key, this::newRecord);
+        }
+        return listed.computeIfAbsent(
+                key, each -> Objects.requireNonNullElseGet(unlisted.remove(key), () -> newRecord(key)));
+    }
+
+    void add(VerifiedBatch batch, long now) throws ProtocolException {
+        FeederRecord feeder = recordOf(batch.key());
+        long missingBefore = feeder.missing();
+        if (feeder.add(batch, () -> subject(batch.key()), now)) {
+            missing += feeder.missing() - missingBefore;
+            batches++;
+            receptions += batch.count();
+            consumer.batch(batch);
+        } else {
+            duplicates++;
+        }
+    }
+
+    void add(ReceiverInfo info, byte[] signed) {
+        recordOf(info.key()).describedAs(info);
+        consumer.info(info.key(), signed);
+    }
+
+    void sampleRates(long now) {
+        listed.values().forEach(feeder -> feeder.sampleRate(now));
+        unlisted.values().forEach(feeder -> feeder.sampleRate(now));
+    }
+
+    /** The listed feeders in the order of the settings, and then the others that are connected. */
+    List<SinkReport.FeederStatus> statuses(Set<PublicKey> connected, long now) {
+        Set<PublicKey> shown = new LinkedHashSet<>(settings.listed().keySet());
+        shown.addAll(connected);
+        return shown.stream()
+                .map(key -> recordOf(key).status(settings, connected.contains(key), now))
+                .toList();
+    }
+
+    String totals() {
+        return Format.count(receptions) + " receptions verified in " + Format.count(batches) + " batches, "
+                + Format.count(duplicates) + " duplicates, " + Format.count(missing) + " batches missing";
+    }
+
+    /** Each feeder has its own lines for gaps, so that none can hide another's. */
+    private FeederRecord newRecord(PublicKey key) {
+        LogOutput output = new LogOutput() {
+            @Override
+            public long now() {
+                return host.now();
+            }
+
+            @Override
+            public void log(Level level, String line) {
+                if (isListed(key) || unlistedFaultLines.tryTake(10, now())) {
+                    host.log(level, line);
+                }
+            }
+        };
+        return new FeederRecord(key, new RateLimitedLog(output), host.now());
+    }
+}

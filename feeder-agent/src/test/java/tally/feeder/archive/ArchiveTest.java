@@ -1,0 +1,228 @@
+package tally.feeder.archive;
+
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tally.feeder.beast.Reception;
+import tally.feeder.problem.ProblemKind;
+import tally.feeder.wire.BatchWriter;
+import tally.feeder.wire.Identity;
+import tally.feeder.wire.Place;
+import tally.feeder.wire.ReceiverInfo;
+import tally.feeder.wire.SignedRecord;
+import tally.feeder.wire.VerifiedBatch;
+
+class ArchiveTest {
+    private static final long NOON = 1_798_804_800_000L;
+
+    private final Identity feeder = new Identity(new byte[32]);
+    private final BatchWriter chain = new BatchWriter(feeder, 7);
+    private final byte[] info =
+            new ReceiverInfo(feeder.publicKey(), 1, new Place(1, 2, 3, 0), 1, "test", List.of()).sign(feeder);
+    private double freeShare = 0.5;
+    private long now;
+
+    @TempDir
+    private Path folder;
+
+    private VerifiedBatch seal(BatchWriter from, int receptions) throws ProtocolException {
+        Reception heard = new Reception();
+        for (int i = 0; i < receptions; i++) {
+            heard.set(Reception.MODE_S_LONG, i + 1, 9, new byte[14], 0, 14);
+            from.add(heard);
+        }
+        ByteBuffer sealed = from.seal(0, NOON, 1);
+        return new VerifiedBatch(Arrays.copyOfRange(sealed.array(), sealed.position(), sealed.limit()));
+    }
+
+    private List<VerifiedBatch> batches(int count, int receptions) throws ProtocolException {
+        List<VerifiedBatch> batches = new ArrayList<>();
+        while (batches.size() < count) {
+            batches.add(seal(chain, receptions));
+        }
+        return batches;
+    }
+
+    private ArchiveWriter open(long limit) {
+        ArchiveWriter writer = new ArchiveWriter(folder, limit, path -> freeShare);
+        writer.maintain(now);
+        writer.write(new ArchiveWriter.Item(feeder.publicKey(), info, null, NOON + now), now);
+        return writer;
+    }
+
+    private ArchiveWriter write(ArchiveWriter writer, List<VerifiedBatch> batches) {
+        for (VerifiedBatch batch : batches) {
+            now += SECOND;
+            writer.maintain(now);
+            writer.write(new ArchiveWriter.Item(batch.key(), batch.signed(), batch, NOON + now), now);
+        }
+        return writer;
+    }
+
+    private List<Path> files() throws IOException {
+        try (Stream<Path> all = Files.walk(folder)) {
+            return all.filter(Files::isRegularFile).sorted().toList();
+        }
+    }
+
+    private Findings verify() {
+        return Verifier.verify(List.of(folder), batch -> {}, percent -> {});
+    }
+
+    private Findings.Totals totals() {
+        return verify().feeders().get(feeder.publicKey());
+    }
+
+    @Test
+    void eachBatchIsKeptOnceAcrossRestartsAndHoursAndEachFileBeginsWithTheInfo() throws IOException {
+        List<VerifiedBatch> batches = batches(30, 2000);
+        write(open(0), batches.subList(0, 20)).close();
+        write(open(0), List.of()).close();
+        ArchiveWriter last = write(open(0), batches.subList(12, 25));
+        now += HOUR;
+        write(last, batches.subList(25, 30)).close();
+
+        assertTrue(verify().isSound());
+        assertEquals(
+                List.of(30L, 0L, 0L, 30L),
+                List.of(totals().batches, totals().repeatedBatches, totals().missingBatches, totals().dropped));
+        assertEquals(4, files().size());
+        for (Path file : files()) {
+            assertArrayEquals(info, Arrays.copyOfRange(Files.readAllBytes(file), 19, 19 + info.length));
+        }
+    }
+
+    @Test
+    void aNearlyFullDiskAndAnErrorStopItCountedAndItResumes() throws IOException {
+        ArchiveWriter writer = write(open(0), batches(2, 1));
+        freeShare = 0.049;
+        assertEquals(
+                ProblemKind.DISK_NEARLY_FULL,
+                write(writer, batches(3, 1)).problem().kind());
+        freeShare = 0.051;
+        assertNull(write(writer, batches(2, 1)).problem());
+        assertEquals(List.of(3L, 3L), List.of(writer.lost(), totals().missingBatches));
+
+        Files.delete(files().get(0));
+        assertEquals(
+                ProblemKind.ARCHIVE_ERROR,
+                write(writer, batches(18, 1)).problem().kind());
+        write(writer, batches(15, 1)).close();
+        assertTrue(writer.problem() == null && verify().isSound());
+    }
+
+    @Test
+    void aLimitDeletesTheOldestOfItsOwnFilesAndNothingElse() throws IOException {
+        Path own = Files.createDirectory(folder.resolve(feeder.publicKey().toHex()));
+        List<Path> foreign = List.of(
+                Files.writeString(own.resolve("20000101T000000.000Z.tally"), "notes"),
+                Files.write(own.resolve("0.tally"), ArchiveFormat.heading()));
+        write(open(1_000_000), batches(100, 1000)).close();
+
+        assertTrue(files().containsAll(foreign));
+        assertEquals(
+                950_000,
+                files().stream().mapToLong(file -> file.toFile().length()).sum(),
+                100_000);
+        assertEquals(0, totals().missingBatches);
+    }
+
+    @Test
+    void everyAlteredByteIsAFaultInItsRecordAndCostsNoOther() throws IOException {
+        write(open(0), batches(3, 2)).close();
+        Path file = files().get(0);
+        byte[] whole = Files.readAllBytes(file);
+        int first = 19 + info.length;
+        int each = (whole.length - first) / 3;
+        for (int at = 0; at < whole.length; at++) {
+            byte[] altered = whole.clone();
+            altered[at] ^= (byte) (1 << at % 8);
+            Files.write(file, altered);
+
+            Findings findings = verify();
+            long offset = at < 16 ? 0 : at < first ? 16 : at - (at - first) % each;
+            assertEquals(
+                    List.of(offset),
+                    findings.faults().stream().map(Findings.Note::offset).toList(),
+                    "byte " + at);
+            assertEquals(at < first ? 3 : 2, findings.feeders().get(feeder.publicKey()).batches, "byte " + at);
+        }
+    }
+
+    @Test
+    void aTailThatIsCutOrZeroedAnywhereIsNoFault() throws IOException {
+        write(open(0), batches(2, 2)).close();
+        Path file = files().get(0);
+        byte[] whole = Files.readAllBytes(file);
+        for (int length = 0; length < whole.length; length++) {
+            Files.write(file, Arrays.copyOf(whole, length));
+            assertEquals(List.of(), verify().faults(), "cut at " + length);
+        }
+        for (int length : new int[] {0, 16, whole.length - 100, whole.length}) {
+            Files.write(file, Arrays.copyOf(Arrays.copyOf(whole, length), 4096));
+            assertEquals(
+                    List.of(0L, 1),
+                    List.of(verify().faultCount(), verify().tornTails().size()),
+                    "zeros from " + length);
+        }
+    }
+
+    @Test
+    void aCopyCountsOnceAndAForkFailsInEitherOrderOfFiles() throws IOException {
+        write(open(0), batches(3, 1)).close();
+        Path file = files().get(0);
+        Files.copy(file, file.resolveSibling("copy.tally"));
+        assertTrue(verify().isSound() && totals().batches == 3 && totals().repeatedBatches == 3);
+
+        BatchWriter rival = new BatchWriter(feeder, 7);
+        IntStream.range(0, 3).forEach(i -> rival.seal(9, 9, 9));
+        byte[] forked = seal(rival, 1).signed();
+        for (String name : List.of("0.tally", "z.tally")) {
+            ByteBuffer bytes = ByteBuffer.allocate(19 + forked.length)
+                    .put(ArchiveFormat.heading())
+                    .put(SignedRecord.head(true, forked.length))
+                    .put(forked);
+            Path other = Files.write(file.resolveSibling(name), bytes.array());
+            assertFalse(verify().isSound(), name);
+            Files.delete(other);
+        }
+    }
+
+    @Test
+    void noBytesCrashItOrVerify() throws IOException {
+        Random random = new Random(1);
+        for (int round = 0; round < 40; round++) {
+            byte[] bytes = new byte[random.nextInt(300_000)];
+            random.nextBytes(bytes);
+            for (int i = 0; round % 2 == 0 && i < bytes.length; i++) {
+                bytes[i] &= (byte) (round % 4 == 0 ? 7 : 3);
+            }
+            Files.write(
+                    folder.resolve("a.tally"),
+                    ByteBuffer.allocate(16 + bytes.length)
+                            .put(ArchiveFormat.heading())
+                            .put(bytes)
+                            .array());
+
+            assertTrue(!verify().isSound() && verify().feeders().isEmpty());
+        }
+    }
+}
