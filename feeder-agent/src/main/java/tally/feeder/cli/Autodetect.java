@@ -7,9 +7,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.beast.Coordinates;
 import tally.feeder.host.Host;
 import tally.feeder.host.TextFiles;
 import tally.feeder.settings.SourceSetting;
@@ -20,17 +23,35 @@ final class Autodetect {
     private static final long TIMEOUT_MILLIS = SECOND;
     private static final String VALUE = "[\"']?([-+]?\\d+(?:\\.\\d+)?)(?![^\\s\"'])";
 
-    /** Never receiver.json, in which dump1090 rounds the place by up to 500 m. */
+    private static final String HEIGHT = "[\"']?(-?\\d+(?:\\.\\d{1,2})?)\\d*( ?m| ?ft)?(?![^\\s\"'])";
+
+    /** Those with a height come first, for they are kept exact for multilateration. Never receiver.json, in which dump1090 rounds the place by up to 500 m. */
     private static final List<PlaceFile> PLACE_FILES = List.of(
-            new PlaceFile("etc/default/readsb", "--lat[= ]+", "--lon[= ]+"),
-            new PlaceFile("etc/default/dump1090-fa", "\\bRECEIVER_LAT=", "\\bRECEIVER_LON="),
-            new PlaceFile("etc/default/dump1090-fa", "--lat[= ]+", "--lon[= ]+"),
-            new PlaceFile("var/cache/piaware/location.env", "\\bPIAWARE_LAT=", "\\bPIAWARE_LON="),
-            new PlaceFile("etc/default/dump1090-mutability", "\\bLAT=", "\\bLON="));
+            new PlaceFile("etc/default/airplanes", "\\bLATITUDE=", "\\bLONGITUDE=", "\\bALTITUDE="),
+            new PlaceFile("opt/adsb/config/.env", "\\bFEEDER_LAT=", "\\bFEEDER_LONG=", "\\bFEEDER_ALT_M="),
+            new PlaceFile("etc/default/readsb", "--lat[= ]+", "--lon[= ]+", null),
+            new PlaceFile("etc/default/dump1090-fa", "\\bRECEIVER_LAT=", "\\bRECEIVER_LON=", null),
+            new PlaceFile("etc/default/dump1090-fa", "--lat[= ]+", "--lon[= ]+", null),
+            new PlaceFile("etc/default/dump1090-mutability", "\\bLAT=", "\\bLON=", null),
+            new PlaceFile("var/cache/piaware/location.env", "\\bPIAWARE_LAT=", "\\bPIAWARE_LON=", null));
 
-    private record PlaceFile(String path, String latLead, String lonLead) {}
+    private record PlaceFile(
+            String path,
+            String latLead,
+            String lonLead,
+            @Nullable String heightLead) {}
 
-    record Found(String lat, String lon, Path file) {}
+    /** The height, if the file has one, is above sea level. */
+    record Found(String lat, String lon, @Nullable String height, Path file) {
+        Coordinates coordinates() {
+            return new Coordinates(Double.parseDouble(lat), Double.parseDouble(lon));
+        }
+
+        /** PiAware does not rewrite its file for a move of under 250 m. */
+        boolean isApproximate() {
+            return file.endsWith("location.env");
+        }
+    }
 
     private final Host host;
     private final Path root;
@@ -64,21 +85,25 @@ final class Autodetect {
         for (PlaceFile candidate : PLACE_FILES) {
             Path file = root.resolve(candidate.path());
             String text = uncommented(file);
-            Optional<String> lat = last(candidate.latLead(), text);
-            Optional<String> lon = last(candidate.lonLead(), text);
-            if (lat.isPresent() && lon.isPresent()) {
-                return Optional.of(new Found(lat.get(), lon.get(), file));
+            String lat = last(candidate.latLead() + VALUE, text);
+            String lon = last(candidate.lonLead() + VALUE, text);
+            String height = candidate.heightLead() == null ? null : last(candidate.heightLead() + HEIGHT, text);
+            // Templates ship with 0, 0.
+            if (lat != null && lon != null && (Double.parseDouble(lat) != 0 || Double.parseDouble(lon) != 0)) {
+                return Optional.of(new Found(lat, lon, height, file));
             }
         }
         return Optional.empty();
     }
 
-    private static Optional<String> last(String lead, String text) {
-        return Pattern.compile(lead + VALUE)
+    /** The number of the last match, with its unit if it has one. */
+    private static @Nullable String last(String pattern, String text) {
+        return Pattern.compile(pattern)
                 .matcher(text)
                 .results()
-                .map(match -> match.group(1))
-                .reduce((earlier, later) -> later);
+                .map(match -> match.group(1) + (match.groupCount() > 1 ? Objects.toString(match.group(2), "") : ""))
+                .reduce((earlier, later) -> later)
+                .orElse(null);
     }
 
     private static String uncommented(Path file) {

@@ -5,6 +5,7 @@ import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
@@ -13,10 +14,12 @@ import java.util.Objects;
 import org.json.JSONArray;
 import org.json.JSONObject;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.beast.PositionDecoder;
 import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.host.Part;
 import tally.feeder.host.ServiceUser;
+import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.relay.RelayProbe;
 import tally.feeder.settings.BadSetting;
@@ -25,6 +28,7 @@ import tally.feeder.settings.SourceSetting;
 import tally.feeder.source.SourceReport;
 import tally.feeder.status.PlaceFormat;
 import tally.feeder.wire.Identity;
+import tally.feeder.wire.Place;
 import tally.feeder.wire.RelayAddress;
 
 /** The {@code check} command: tries each step that the feeder would take, and names the fix for each that fails. */
@@ -35,10 +39,13 @@ final class Check {
     private static final long SERIAL_TIMEOUT_MILLIS = 20 * SECOND;
 
     private final FeederSettings settings;
+    private final Autodetect autodetect;
     private final Checklist list;
+    private final PositionDecoder aircraft = new PositionDecoder();
     private final Host host;
 
-    Check(Host host, FeederSettings settings, Checklist list) {
+    Check(Host host, FeederSettings settings, Autodetect autodetect, Checklist list) {
+        this.autodetect = autodetect;
         this.settings = settings;
         this.list = list;
         this.host = host;
@@ -51,14 +58,23 @@ final class Check {
                 settings.place() == null
                         ? "no place is sent"
                         : "the public place is " + PlaceFormat.describe(settings.place()));
+        if (settings.placeholder()) {
+            list.warn("place", ProblemKind.PLACEHOLDER.with());
+        }
         Identity identity = checkKey();
         checkSources();
+        Place place = settings.place();
+        if (place != null) {
+            PlaceCheck check = new PlaceCheck(place, list);
+            check.against(aircraft.positions());
+            autodetect.place().ifPresent(check::against);
+        }
         checkRelays(identity);
     }
 
     private Identity checkKey() throws IOException {
         Path file = settings.state().resolve(KeyFile.NAME);
-        if (Files.notExists(file)) {
+        if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
             list.step("key", null, "none yet, so a throwaway one is tried; tally-feeder key makes the real one");
             return KeyFile.fresh();
         }
@@ -98,9 +114,15 @@ final class Check {
             }
         }
         boolean serial = free.stream().anyMatch(source -> source.endpoint() == null);
-        for (SourceReport report : SourceProbe.of(host, free, serial ? SERIAL_TIMEOUT_MILLIS : SOURCE_TIMEOUT_MILLIS)) {
-            if (report.problem() != null && report.problem().kind() == ProblemKind.NO_BYTES) {
-                list.warn(report.name() + " " + report.address(), report.problem());
+        long timeout = serial ? SERIAL_TIMEOUT_MILLIS : SOURCE_TIMEOUT_MILLIS;
+        List<SourceReport> reports =
+                SourceProbe.of(host, free, timeout, settings.place() == null ? null : aircraft::add);
+        for (int i = 0; i < free.size(); i++) {
+            SourceReport report = reports.get(i);
+            Problem warning =
+                    report.untimed() ? ProblemKind.UNTIMED.with(free.get(i).timingAdvice()) : report.problem();
+            if (warning != null && (report.state().isHealthy() || warning.kind() == ProblemKind.NO_BYTES)) {
+                list.warn(free.get(i).subject(), warning);
                 continue;
             }
             String problem =

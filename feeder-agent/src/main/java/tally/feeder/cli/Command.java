@@ -8,7 +8,7 @@ import tally.feeder.settings.Setting;
 /** Every command and its flags, defined once for parsing, {@code --help}, the manual page and completion. */
 enum Command {
     SETUP(
-            "Find the receiver and the place, ask for the rest, check, write the settings and start the service. With --relay it asks nothing."),
+            "Find the receiver and the place, ask for the rest, check, write the settings and start the service. With --relay, which adds a relay, or with any setting once a relay is set, it asks nothing."),
     STATUS("Show what the running feeder or sink is doing. Exits 0 if it is feeding, 1 if degraded, 3 if not running."),
     CHECK("Try the settings, each source and each relay, and say what to fix. Publishes nothing."),
     KEY("Print this antenna's public key, creating the identity if there is none."),
@@ -39,11 +39,11 @@ enum Command {
 
     List<Flag> flags() {
         return switch (this) {
-            case SETUP -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.FORCE);
-            case STATUS -> with(List.of(Setting.STATE), Flag.JSON, Flag.SINK);
-            case CHECK -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.SINK);
-            case RUN -> with(Setting.ofFeeder(), Flag.CONFIG);
-            case KEY -> with(List.of(Setting.STATE), Flag.CONFIG, Flag.SINK);
+            case SETUP -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.INSTANCE, Flag.FORCE);
+            case STATUS -> with(List.of(Setting.STATE), Flag.JSON, Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
+            case CHECK -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
+            case RUN -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.INSTANCE);
+            case KEY -> with(List.of(Setting.STATE), Flag.NEW, Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
             case VERIFY -> List.of(Flag.JSON, Flag.BEAST, Flag.UAT_LINES);
             case SINK -> with(Setting.ofSink(), Flag.SINK_CONFIG);
             case DEMO -> List.of(Flag.SECONDS);

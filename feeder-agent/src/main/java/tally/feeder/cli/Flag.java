@@ -16,6 +16,16 @@ record Flag(
         @Nullable Setting setting) {
     static final Flag JSON = new Flag("json", null, "Print the report as JSON.", null);
     static final Flag SINK = new Flag("sink", null, "For the sink's service, and not the feeder's.", null);
+    static final Flag INSTANCE = new Flag(
+            "instance",
+            "NAME",
+            "For a further antenna: the service tally-feeder@NAME, with /etc/tally-feeder/NAME.conf.",
+            null);
+    static final Flag NEW = new Flag(
+            "new",
+            null,
+            "Make a new identity, as a cloned SD card needs. The old key is kept under a dated name.",
+            null);
     static final Flag BEAST =
             new Flag("beast", null, "Write the verified 1090 MHz receptions to standard output as BEAST.", null);
     static final Flag UAT_LINES =

@@ -1,6 +1,7 @@
 package tally.feeder.cli;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,6 +25,7 @@ final class Invocation {
 
     private final Command command;
     private final CommandLine line;
+    private final Unit unit;
 
     Invocation(Command command, String[] arguments) throws ParseException {
         this.command = command;
@@ -43,6 +45,12 @@ final class Invocation {
             throw new ParseException(
                     "with --sink the settings come from its file; only --config and --state can be given");
         }
+        if (has(Flag.SINK) && has(Flag.INSTANCE)) {
+            throw new ParseException("give --sink or --instance, not both");
+        }
+        unit = has(Flag.INSTANCE)
+                ? Unit.ofInstance(value(Flag.INSTANCE))
+                : command == Command.SINK || has(Flag.SINK) ? Unit.SINK : Unit.FEEDER;
         if (command != Command.VERIFY && !line.getArgList().isEmpty()) {
             throw new ParseException(
                     "unexpected word: " + line.getArgList().get(0) + " (a value with a space needs quotes)");
@@ -62,7 +70,7 @@ final class Invocation {
     }
 
     Unit unit() {
-        return command == Command.SINK || has(Flag.SINK) ? Unit.SINK : Unit.FEEDER;
+        return unit;
     }
 
     String config() {
@@ -71,9 +79,11 @@ final class Invocation {
 
     /** The flag's folder, or else the settings file's. */
     Path state() throws BadSetting {
-        return (flagged().has(stateSetting()) ? flagged() : entries())
-                .get(stateSetting())
-                .path();
+        return state(flagged().has(stateSetting()) ? flagged() : entries());
+    }
+
+    Path state(Entries entries) throws BadSetting {
+        return entries.has(stateSetting()) ? entries.get(stateSetting()).path() : unit.state();
     }
 
     private Setting stateSetting() {
@@ -108,11 +118,20 @@ final class Invocation {
             List<Setting> known = unit().equals(Unit.SINK) ? Setting.ofSink() : Setting.ofFeeder();
             return SettingsFile.read(config(), TextFiles.read(Path.of(config())), known);
         } catch (IOException e) {
-            throw new BadSetting("cannot read the settings file " + config() + ": " + TextFiles.explain(e));
+            throw new BadSetting("cannot read the settings file " + config() + ": " + TextFiles.explain(e)
+                    + (e instanceof AccessDeniedException ? "; use sudo, or --config /dev/null to do without it" : ""));
         }
     }
 
     FeederSettings interpret(Entries entries) throws BadSetting {
-        return FeederSettings.read(entries, config(), (lat, lon) -> GeoidGrid.metresAt(GeoidGrid.EGM96, lat, lon));
+        if (unit.instance() != null && !entries.has(Setting.SOURCE)) {
+            throw new BadSetting(
+                    "source is not set in " + config() + "; a further antenna needs a receiver of its own");
+        }
+        Entry state = new Entry(Setting.STATE, state(entries).toString(), "the default");
+        return FeederSettings.read(
+                entries.overriddenBy(Entries.of(List.of(state))),
+                config(),
+                (lat, lon) -> GeoidGrid.metresAt(GeoidGrid.EGM96, lat, lon));
     }
 }

@@ -1,25 +1,53 @@
 package tally.feeder.cli;
 
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.SecureRandom;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import tally.feeder.host.ServiceUser;
 import tally.feeder.host.TextFiles;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Wire;
 
-/** The identity on disk. It is the antenna's name for ever, so it is made once and never replaced. */
+/** The identity on disk. It is the antenna's name for ever, so nothing but {@code key --new} ever replaces it. */
 final class KeyFile {
     static final String NAME = "key";
+    /** The system's words for failures that can pass, and that no setting would mend. */
+    private static final List<String> PASSING = List.of("No space left", "Disk quota", "Input/output error");
 
     private KeyFile() {}
 
-    static Identity loadOrCreate(Path state) throws BadSetting {
+    /** The {@code key} command. */
+    static int run(Invocation call, PrintStream out, Consumer<String> errors) throws BadSetting, IOException {
+        Path state = call.state();
+        Path file = state.resolve(NAME);
+        if (call.has(Flag.NEW) && Files.exists(file, LinkOption.NOFOLLOW_LINKS)) {
+            String dated = NAME + "." + Instant.now().toString().replace(":", "");
+            try {
+                Files.createLink(state.resolve(dated), file);
+                TextFiles.replace(file, fresh().toKeyFile(), TextFiles.PRIVATE);
+            } catch (IOException e) {
+                throw ProblemKind.CANNOT_WRITE.with(file, TextFiles.explain(e)).exception();
+            }
+            errors.accept("The old key is kept as " + state.resolve(dated) + ". Restart "
+                    + call.unit().name() + ", and give the new one to whoever had the old.");
+        }
+        out.println(loadOrCreate(state).publicKey());
+        return Exit.OK;
+    }
+
+    /** Throws an IOException only for a failure that may pass, such as a full disk. */
+    static Identity loadOrCreate(Path state) throws BadSetting, IOException {
         Path file = state.resolve(NAME);
         if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
             create(state, file);
@@ -30,12 +58,12 @@ final class KeyFile {
     /** The key that a sink still answers under while its feeders move to a new one. */
     static Optional<Identity> loadOld(Path state) throws BadSetting {
         Path file = state.resolve(NAME + ".old");
-        return Files.exists(file) ? Optional.of(load(file)) : Optional.empty();
+        return Files.exists(file, LinkOption.NOFOLLOW_LINKS) ? Optional.of(load(file)) : Optional.empty();
     }
 
     static Identity load(Path file) throws BadSetting {
         try {
-            return Identity.fromKeyFile(TextFiles.read(file));
+            return Identity.fromKeyFile(TextFiles.readState(file));
         } catch (AccessDeniedException e) {
             throw new BadSetting(
                     "no permission to read the key " + file + "; use sudo, or give the file to its folder's owner");
@@ -53,20 +81,28 @@ final class KeyFile {
         return new Identity(seed);
     }
 
-    private static void create(Path state, Path file) throws BadSetting {
+    private static void create(Path state, Path file) throws BadSetting, IOException {
         try {
             if (!Files.isDirectory(state)) {
                 Files.createDirectories(state.toAbsolutePath().resolve("..").normalize());
-                Files.createDirectory(
+                Files.createDirectories(
                         state, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+                if (Unit.isStateOfAnInstance(state)) {
+                    ServiceUser.give(state);
+                }
             }
             TextFiles.create(file, fresh().toKeyFile(), TextFiles.PRIVATE);
         } catch (IOException e) {
             // Another command may have made one at the same moment, and then that one is the identity.
-            if (!Files.exists(file)) {
-                throw new BadSetting("cannot create the key " + file + ": " + TextFiles.explain(e)
-                        + "; use sudo, or name another folder with --state");
+            if (Files.exists(file)) {
+                return;
             }
+            String cause = TextFiles.explain(e);
+            if (PASSING.stream().anyMatch(cause::contains)) {
+                throw ProblemKind.CANNOT_CREATE_KEY.with(file, cause).exception();
+            }
+            throw new BadSetting(
+                    "cannot create the key " + file + ": " + cause + "; use sudo, or name another folder with --state");
         }
     }
 }

@@ -90,16 +90,13 @@ public final class Main {
                     if (call.has(Flag.SINK)) {
                         CheckSink.run(host, SinkSettings.read(call.entries()), list);
                     } else {
-                        new Check(host, call.interpret(call.entries()), list).run();
+                        new Check(host, call.interpret(call.entries()), new Autodetect(host, Path.of("/")), list).run();
                     }
                     yield list.passes() ? Exit.OK : Exit.FAILED;
                 }
             }
-            case KEY -> {
-                out.println(KeyFile.loadOrCreate(call.state()).publicKey());
-                yield Exit.OK;
-            }
-            case RUN -> Run.run(call.interpret(call.entries()));
+            case KEY -> KeyFile.run(call, out, errors);
+            case RUN -> Run.run(call);
             case SINK -> RunSink.run(call);
             case VERIFY -> Verify.run(call, out, errors);
             case DEMO -> Demo.run(call, out);

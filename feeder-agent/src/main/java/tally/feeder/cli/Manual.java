@@ -7,8 +7,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import tally.feeder.daemon.Version;
-import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.Entries;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
 
@@ -17,7 +15,7 @@ public final class Manual {
     private Manual() {}
 
     /** The arguments are the manual page's template and the folder. */
-    public static void main(String[] arguments) throws IOException, BadSetting {
+    public static void main(String[] arguments) throws IOException {
         Path folder = Path.of(arguments[1]);
         String page = Files.readString(Path.of(arguments[0]))
                 .replace("@SOFTWARE@", Version.SOFTWARE)
@@ -26,8 +24,8 @@ public final class Manual {
                 .replace("@SINK_SETTINGS@\n", settings(Setting.ofSink()));
         Files.writeString(folder.resolve("tally-feeder.1"), page);
         Files.writeString(folder.resolve("tally-feeder.bash"), completion());
-        Files.writeString(folder.resolve("tally-feeder.conf"), SettingsFile.write(Entries.NONE, Setting.ofFeeder()));
-        Files.writeString(folder.resolve("tally-feeder-sink.conf"), SettingsFile.write(Entries.NONE, Setting.ofSink()));
+        Files.writeString(folder.resolve("tally-feeder.conf"), SettingsFile.template(Setting.ofFeeder()));
+        Files.writeString(folder.resolve("tally-feeder-sink.conf"), SettingsFile.template(Setting.ofSink()));
     }
 
     private static String commands() {

@@ -19,7 +19,8 @@ import tally.feeder.wire.Identity;
 final class Run {
     private Run() {}
 
-    static int run(FeederSettings settings) throws BadSetting, IOException {
+    static int run(Invocation call) throws BadSetting, IOException {
+        FeederSettings settings = call.interpret(call.entries());
         try (LinuxHost host = new LinuxHost();
                 Service service = new Service(host, settings.state())) {
             Identity identity = KeyFile.loadOrCreate(settings.state());
@@ -33,7 +34,7 @@ final class Run {
 
     private static String savedHints(Host host, Path file) {
         try {
-            return Files.notExists(file) ? "" : TextFiles.read(file);
+            return Files.notExists(file) ? "" : TextFiles.readState(file);
         } catch (IOException e) {
             new RateLimitedLog(host)
                     .trouble(ProblemKind.CANNOT_READ.with(file, TextFiles.explain(e)), "Starting without hints.");

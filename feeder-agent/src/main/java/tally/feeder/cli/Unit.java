@@ -1,12 +1,27 @@
 package tally.feeder.cli;
 
 import java.nio.file.Path;
+import org.apache.commons.cli.ParseException;
+import org.jspecify.annotations.Nullable;
 import tally.feeder.host.LocalSocket;
 
 /** One of the package's services, and where its files are unless its settings say otherwise. */
-record Unit(String name, String config) {
-    static final Unit FEEDER = new Unit("tally-feeder", "/etc/tally-feeder.conf");
-    static final Unit SINK = new Unit("tally-feeder-sink", "/etc/tally-feeder-sink.conf");
+record Unit(String name, String config, @Nullable String instance) {
+    static final Unit FEEDER = new Unit("tally-feeder", "/etc/tally-feeder.conf", null);
+    static final Unit SINK = new Unit("tally-feeder-sink", "/etc/tally-feeder-sink.conf", null);
+
+    /** A further antenna's. */
+    static Unit ofInstance(String instance) throws ParseException {
+        if (!instance.matches("[A-Za-z0-9][A-Za-z0-9_-]{0,31}")) {
+            throw new ParseException("--instance takes a name of up to 32 letters, digits, - and _");
+        }
+        return new Unit("tally-feeder@" + instance, "/etc/tally-feeder/" + instance + ".conf", instance);
+    }
+
+    static boolean isStateOfAnInstance(Path folder) {
+        return Path.of("/var/lib").equals(folder.getParent())
+                && folder.getFileName().toString().startsWith("tally-feeder@");
+    }
 
     Path state() {
         return Path.of("/var/lib", name);
@@ -14,5 +29,10 @@ record Unit(String name, String config) {
 
     Path socket() {
         return Path.of("/run", name, LocalSocket.NAME);
+    }
+
+    /** What selects it on the command line. */
+    String flags() {
+        return instance != null ? " --instance " + instance : equals(SINK) ? " --sink" : "";
     }
 }

@@ -16,6 +16,8 @@ import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.host.Part;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.ProblemKind;
+import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.relay.ReceiverInfoIssuer;
 import tally.feeder.relay.RelayContext;
 import tally.feeder.relay.RelayReport;
@@ -57,7 +59,10 @@ public final class Feeder implements Part {
         host.log(
                 Level.INFO,
                 Version.SOFTWARE + " starts with key " + key
-                        + (settings.place() == null ? "; no place is sent." : "; its place is sent."));
+                        + (settings.place() == null ? " and sends no place." : " and sends its place."));
+        if (settings.placeholder()) {
+            new RateLimitedLog(host).trouble(ProblemKind.PLACEHOLDER.with(), "");
+        }
         budget = new Budget(settings.budget(), startedAt);
         sealer = new Sealer(host, identity, backlog, settings.ceiling(), budget);
         for (SourceSetting source : settings.sources()) {

@@ -25,6 +25,14 @@ final class Libc {
 
     static native int sigwait(byte[] set, int[] signal);
 
+    static native int geteuid();
+
+    static native int open(byte[] path, int flags);
+
+    static native int flock(int descriptor, int operation);
+
+    static native int close(int descriptor);
+
     static native int isatty(int descriptor);
 
     static native int ioctl(int descriptor, int request, int[] value);

@@ -1,10 +1,14 @@
 package tally.feeder.host;
 
 import java.io.IOException;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipalLookupService;
+import java.nio.file.attribute.UserPrincipalNotFoundException;
 import java.util.List;
 import java.util.Set;
 import tally.feeder.problem.Problem;
@@ -28,6 +32,35 @@ public final class ServiceUser {
         return owns(file)
                 || (facts.permissions().contains(byGroup) && isIn(facts.group().getName()))
                 || facts.permissions().contains(byAnybody);
+    }
+
+    /** Lets the service read a file that root has made, if the package is installed. */
+    public static void share(Path file) throws IOException {
+        if (isRootBesideService()) {
+            Files.setAttribute(file, "posix:group", lookup().lookupPrincipalByGroupName(NAME));
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----"));
+        }
+    }
+
+    /** Gives the service a folder that root has made, if the package is installed. */
+    public static void give(Path folder) throws IOException {
+        if (isRootBesideService()) {
+            Files.setAttribute(folder, "posix:group", lookup().lookupPrincipalByGroupName(NAME));
+            Files.setOwner(folder, lookup().lookupPrincipalByName(NAME));
+        }
+    }
+
+    private static boolean isRootBesideService() throws IOException {
+        try {
+            lookup().lookupPrincipalByName(NAME);
+            return Libc.geteuid() == 0;
+        } catch (UserPrincipalNotFoundException notInstalled) {
+            return false;
+        }
+    }
+
+    private static UserPrincipalLookupService lookup() {
+        return FileSystems.getDefault().getUserPrincipalLookupService();
     }
 
     /** Why this user may not open a device, with a fix that outlasts a replug. */

@@ -13,9 +13,11 @@ import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
@@ -28,27 +30,82 @@ public final class TextFiles {
     /** Above a full hints file, which is the largest that this program reads. */
     private static final int MAX_BYTES = 256 * 1024;
 
+    /** A step in writing a file. */
+    private interface Step {
+        void apply(Path temporary) throws IOException;
+    }
+
     private TextFiles() {}
 
     /** UTF-8, less a byte-order mark. */
-    public static String read(Path file) throws IOException {
-        try (InputStream in = Files.newInputStream(file)) {
+    public static String read(Path file, OpenOption... how) throws IOException {
+        String text = new String(readBytes(file, how), UTF_8);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    public static byte[] readBytes(Path file, OpenOption... how) throws IOException {
+        try (InputStream in = Files.newInputStream(file, how)) {
             byte[] bytes = in.readNBytes(MAX_BYTES + 1);
             if (bytes.length > MAX_BYTES) {
                 throw new IOException("it is larger than " + MAX_BYTES / 1024 + " KiB");
             }
-            String text = new String(bytes, UTF_8);
-            return text.startsWith("\uFEFF") ? text.substring(1) : text;
+            return bytes;
         }
     }
 
-    public static void replace(Path file, String text, String permissions) throws IOException {
-        write(file, text, permissions, StandardCopyOption.ATOMIC_MOVE);
+    /** For a file in a state folder. If that is another user's, who could point a link anywhere, none is followed. */
+    public static String readState(Path file) throws IOException {
+        if (mayFollowLinksIn(folderOf(file))) {
+            return read(file);
+        } else if (!Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .isRegularFile()) {
+            throw new IOException("it is no plain file, and a link in another user's folder is not followed");
+        }
+        return read(file, LinkOption.NOFOLLOW_LINKS);
     }
 
-    /** Throws {@link FileAlreadyExistsException} sooner than replace anything. */
+    public static void replace(Path file, String text, String permissions) throws IOException {
+        write(
+                file,
+                text.getBytes(UTF_8),
+                true,
+                temporary -> handOver(temporary, permissions),
+                temporary -> rename(temporary, file));
+    }
+
+    /** For a file that is replaced all the time: readable by all, and never forced to the disk. */
+    public static void publish(Path file, String text) throws IOException {
+        write(
+                file,
+                text.getBytes(UTF_8),
+                false,
+                temporary -> handOver(temporary, READABLE),
+                temporary -> rename(temporary, file));
+    }
+
+    /** Throws {@link FileAlreadyExistsException} sooner than replace anything. Only a link does that without a race. */
     public static void create(Path file, String text, String permissions) throws IOException {
-        write(file, text, permissions);
+        write(
+                file,
+                text.getBytes(UTF_8),
+                true,
+                temporary -> handOver(temporary, permissions),
+                temporary -> Files.createLink(file, temporary));
+    }
+
+    /** Replaces a file's content, and keeps its owner, group and mode. */
+    public static void rewrite(Path file, byte[] content) throws IOException {
+        Path real = file.toRealPath();
+        String permissions = PosixFilePermissions.toString(Files.getPosixFilePermissions(real));
+        write(
+                real,
+                content,
+                true,
+                temporary -> {
+                    copyOwner(real, temporary);
+                    setPermissions(temporary, permissions);
+                },
+                temporary -> rename(temporary, real));
     }
 
     /** The cause in words. Java's own message for the commonest ones is only the file's name. */
@@ -60,36 +117,61 @@ public final class TextFiles {
         } else if (failure instanceof FileAlreadyExistsException exists) {
             return exists.getFile() + " is in the way";
         }
-        return String.valueOf(failure instanceof FileSystemException e ? e.getReason() : failure.getMessage());
+        return failure instanceof FileSystemException e && e.getReason() != null
+                ? e.getReason()
+                : String.valueOf(failure.getMessage());
     }
 
-    private static void write(Path file, String text, String permissions, StandardCopyOption... how)
-            throws IOException {
-        Path folder = requireNonNull(file.toAbsolutePath().getParent());
-        Path temporary = Files.createTempFile(folder, "." + file.getFileName(), ".new");
+    static boolean mayFollowLinksIn(Path folder) throws IOException {
+        Object owner = Files.getAttribute(folder, "unix:uid");
+        return owner.equals(0) || owner.equals(Libc.geteuid());
+    }
+
+    private static void write(Path file, byte[] content, boolean durable, Step prepare, Step place) throws IOException {
+        Path temporary = Files.createTempFile(folderOf(file), "." + file.getFileName(), ".new");
         try {
             try (FileChannel out = FileChannel.open(temporary, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
-                Channels.newOutputStream(out).write(text.getBytes(UTF_8));
-                handOver(temporary, folder, permissions);
-                out.force(true);
+                Channels.newOutputStream(out).write(content);
+                prepare.apply(temporary);
+                if (durable) {
+                    out.force(true);
+                }
             }
-            Files.move(temporary, file, how);
-            try (FileChannel entries = FileChannel.open(folder)) {
-                entries.force(true);
+            place.apply(temporary);
+            if (durable) {
+                try (FileChannel entries = FileChannel.open(folderOf(file))) {
+                    entries.force(true);
+                }
             }
         } finally {
             Files.deleteIfExists(temporary);
         }
     }
 
+    private static void rename(Path temporary, Path file) throws IOException {
+        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static Path folderOf(Path file) {
+        return requireNonNull(file.toAbsolutePath().getParent());
+    }
+
     /** What root writes under sudo belongs to the folder's owner, or the service could not read it. */
-    private static void handOver(Path file, Path folder, String permissions) throws IOException {
+    private static void handOver(Path file, String permissions) throws IOException {
+        setPermissions(file, permissions);
+        if (Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS).equals(0)) {
+            copyOwner(folderOf(file), file);
+        }
+    }
+
+    private static void setPermissions(Path file, String permissions) throws IOException {
         Files.getFileAttributeView(file, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
                 .setPermissions(PosixFilePermissions.fromString(permissions));
-        if (Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS).equals(0)) {
-            for (String id : List.of("unix:gid", "unix:uid")) {
-                Files.setAttribute(file, id, Files.getAttribute(folder, id), LinkOption.NOFOLLOW_LINKS);
-            }
+    }
+
+    private static void copyOwner(Path from, Path to) throws IOException {
+        for (String id : List.of("unix:gid", "unix:uid")) {
+            Files.setAttribute(to, id, Files.getAttribute(from, id), LinkOption.NOFOLLOW_LINKS);
         }
     }
 }

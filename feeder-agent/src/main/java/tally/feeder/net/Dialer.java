@@ -157,6 +157,9 @@ public final class Dialer {
     /** The address that worked first, then IPv4 and IPv6 by turns, so that one dead family costs one timeout. */
     private void enqueue(List<InetAddress> found) {
         List<InetAddress> left = new ArrayList<>(found);
+        if (!endpoint.isLiteral() && left.removeIf(InetAddress::isAnyLocalAddress) && left.isEmpty()) {
+            noteFirst(ProblemKind.NAME_BLOCKED.with());
+        }
         if (left.remove(lastGood)) {
             left.add(0, lastGood);
         } else if (state instanceof Connecting && tried.remove(lastGood)) {

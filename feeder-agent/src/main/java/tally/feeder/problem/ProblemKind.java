@@ -9,6 +9,7 @@ import java.util.List;
 public enum ProblemKind {
     // Any connection.
     NAME_NOT_FOUND("name not found", "check its spelling and this machine's DNS"),
+    NAME_BLOCKED("DNS answers its name with 0.0.0.0, as an ad blocker does", "allow the name there"),
     DNS_TIMEOUT("name not found: the DNS server does not answer", ""),
     CONNECTION_REFUSED("connection refused: nothing listens on port <port> there", ""),
     CONNECT_TIMEOUT("no answer in <time>", "check the network, the address and any firewall"),
@@ -98,6 +99,16 @@ public enum ProblemKind {
     CANNOT_WRITE("cannot write <file>: <cause>", ""),
     CANNOT_LISTEN("cannot listen on <address>: <cause>", ""),
     CANNOT_ACCEPT("cannot accept a connection: <cause>", ""),
+    PLACEHOLDER(
+            "lat and lon are both 0, which is a template's placeholder, so no place is sent",
+            "set the antenna's place, or remove them"),
+    STATE_IN_USE(
+            "another tally-feeder is running on the state folder <folder>",
+            "stop that one, or give this one a folder of its own. For a second antenna, use setup --instance NAME"),
+    CANNOT_CREATE_KEY("cannot create the key <file>: <cause>", "free some space on that disk, or replace it"),
+    LINES_LOST("<count> log lines were lost, because standard error was blocked", ""),
+    KEEPS_CHANGING(
+            "its state keeps changing, and is logged again once it has settled", "tally-feeder status shows it now"),
     HINTS_DAMAGED("<file> is damaged", ""),
     CALL_HANGS("a DNS, disk or serial call has hung for <time>", ""),
 

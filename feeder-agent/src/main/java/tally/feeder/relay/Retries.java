@@ -27,6 +27,7 @@ final class Retries {
         long max =
                 switch (cause.kind()) {
                     case NAME_NOT_FOUND,
+                            NAME_BLOCKED,
                             DNS_TIMEOUT,
                             CONNECTION_REFUSED,
                             CONNECT_TIMEOUT,

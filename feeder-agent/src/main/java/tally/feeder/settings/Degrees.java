@@ -8,9 +8,10 @@ import org.jspecify.annotations.Nullable;
 /** A latitude or longitude as maps, receivers and people write it. */
 final class Degrees {
     private static final String NUMBER = "(\\d{1,3}(?:[.,]\\d{1,20})?|[.,]\\d{1,20})";
+    private static final String SIXTIETHS = "(\\d{1,3}(?:[.,]\\d{1,20})?)";
     private static final String HEMISPHERE = "(north|south|east|west|[nsew])?";
     private static final Pattern FORM = Pattern.compile(HEMISPHERE + " *([-+])? *" + NUMBER + "(?:(?: *[°:] *| +)"
-            + NUMBER + "(?:(?: *[':] *| +)" + NUMBER + " *\"?| *')?| *°)? *" + HEMISPHERE);
+            + SIXTIETHS + "(?:(?: *[':] *| +)" + SIXTIETHS + " *\"?| *')?| *°)? *" + HEMISPHERE);
 
     private Degrees() {}
 
@@ -62,6 +63,8 @@ final class Degrees {
                 .toLowerCase(Locale.ROOT)
                 .replaceAll("[º˚]|deg(rees)?", "°")
                 .replaceAll("[′’‘´]", "'")
-                .replaceAll("[″”“]|''", "\"");
+                .replaceAll("[″”“]|''", "\"")
+                // Astronomers and surveyors put the mark before the decimals: 52°.5163 is 52.5163°.
+                .replaceAll("(?<=\\d)([°'\"])([.,]\\d+)", "$2$1");
     }
 }

@@ -28,6 +28,10 @@ public final class Entries {
                 throw entry.refuse(earlier.setting().label() + " is already set (" + earlier.origin()
                         + "); remove one of the two");
             }
+            if (entry.value().indexOf('\uFFFD') >= 0) {
+                throw entry.refuse(
+                        "this is not UTF-8 text; save it as UTF-8, or leave out signs such as the one for degrees");
+            }
             if (entry.value().isEmpty()) {
                 throw entry.refuse("the value is missing; give one, or remove the setting");
             }
@@ -45,6 +49,10 @@ public final class Entries {
             }
         }
         return new Entries(merged);
+    }
+
+    public List<Entry> all() {
+        return all;
     }
 
     public Entries without(Set<Setting> settings) {

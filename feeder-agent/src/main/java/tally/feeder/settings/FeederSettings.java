@@ -16,6 +16,7 @@ import tally.feeder.wire.RelayAddress;
  * Everything that the feeder is told.
  *
  * @param sources one or two; the 1090 MHz one first
+ * @param placeholder whether the place that is set is 0, 0, and so not sent
  * @param ceiling observation bytes a second
  * @param budget bytes a month, or 0
  */
@@ -23,6 +24,7 @@ public record FeederSettings(
         List<SourceSetting> sources,
         RelaySettings relays,
         @Nullable Place place,
+        boolean placeholder,
         int ceiling,
         long budget,
         Path state) {
@@ -45,7 +47,7 @@ public record FeederSettings(
         Path state = entries.get(Setting.STATE).path();
         RelaySettings relays = RelaySettings.read(entries, where);
         long budget = entries.get(Setting.BUDGET).read(text -> budget(text, relays.slots()));
-        return new FeederSettings(sources, relays, place, ceiling, budget, state);
+        return new FeederSettings(sources, relays, place, PlaceSetting.isPlaceholder(entries), ceiling, budget, state);
     }
 
     public static List<SourceSetting> sources(Entries entries) throws BadSetting {

@@ -16,8 +16,10 @@ final class Numbers {
 
     static int whole(String text, int least, int most) {
         String wanted = "write a whole number from " + least + " to " + most;
-        double value = inRange(text, 1, least, most, wanted);
-        if (value != Math.rint(value)) {
+        // A count has no decimals, so three digits after a mark are thousands.
+        List<Double> readings = readings(plainMinus(text));
+        double value = readings.isEmpty() ? Double.NaN : readings.get(readings.size() - 1);
+        if (value != Math.rint(value) || value < least || value > most) {
             throw new IllegalArgumentException(wanted);
         }
         return (int) value;
@@ -76,24 +78,24 @@ final class Numbers {
         return text.replace('−', '-').replace('–', '-').replace('—', '-').replace('‑', '-');
     }
 
-    /** Of a decimal and a thousands reading, takes the one that is in range, if only one is. */
+    /**
+     * The range never decides between thousands and decimals, or a number that is too large would quietly become a small one. Only a
+     * spelling such as 34.125, as instruments print it and nobody writes thousands, is taken as decimals.
+     */
     private static double inRange(String text, double scale, int least, int most, String wanted) {
-        List<Double> fitting = new ArrayList<>();
-        for (double reading : readings(plainMinus(text))) {
-            if (reading * scale >= least && reading * scale <= most) {
-                fitting.add(reading * scale);
-            }
-        }
-        if (fitting.size() > 1) {
+        List<Double> readings = readings(plainMinus(text));
+        if (readings.size() > 1 && !text.matches(".?[1-9]\\d{1,2}\\.\\d\\d[1-9]")) {
             throw new IllegalArgumentException(
                     "this could mean thousands or decimals; write 1200 or 1.2, not 1,200 or 1.200");
         }
-        if (fitting.isEmpty()) {
+        double value = readings.isEmpty() ? Double.NaN : readings.get(0) * scale;
+        if (!(value >= least && value <= most)) {
             throw new IllegalArgumentException(wanted);
         }
-        return fitting.get(0);
+        return value;
     }
 
+    /** As decimals first, then as thousands, as far as each is possible. */
     private static List<Double> readings(String text) {
         // The usual case needs no regular expression, which would cost the feeder memory for good.
         if (isDigits(text)) {

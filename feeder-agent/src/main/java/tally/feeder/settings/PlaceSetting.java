@@ -36,12 +36,22 @@ final class PlaceSetting {
         double lat = entries.get(Setting.LAT).read(Degrees::latitude);
         double lon = entries.get(Setting.LON).read(Degrees::longitude);
         double alt = entries.get(height).read(PlaceSetting::height);
+        if (isPlaceholder(entries)) {
+            return null;
+        }
         try {
             alt += height == Setting.ALT_MSL ? geoid.metresAt(lat, lon) : 0;
         } catch (IOException e) {
             throw entries.get(height).refuse(e.getMessage() + "; run sudo apt install proj-data, or set alt");
         }
         return rounded(lat, lon, alt, precision);
+    }
+
+    /** Feeders' templates ship with 0, 0, where there is only sea. */
+    static boolean isPlaceholder(Entries entries) throws BadSetting {
+        return entries.has(Setting.LAT)
+                && entries.get(Setting.LAT).read(Degrees::latitude) == 0
+                && entries.get(Setting.LON).read(Degrees::longitude) == 0;
     }
 
     static double height(String text) {

@@ -45,7 +45,7 @@ public record RelaySettings(List<RelayAddress> named, int slots, boolean discove
             Entry entry = entries.get(Setting.RELAYS);
             slots = entry.read(text -> Numbers.whole(text, named.size(), MAX_RELAYS));
             if (slots > named.size() && !discover) {
-                throw entry.refuse("further places are filled from hints; set discover = on, or name more relays");
+                throw entry.refuse("further relays are taken from hints; set discover = on, or name more relays");
             }
         }
         return new RelaySettings(List.copyOf(named), slots, discover);
@@ -54,7 +54,7 @@ public record RelaySettings(List<RelayAddress> named, int slots, boolean discove
     private static boolean onOrOff(String text) {
         return switch (text.toLowerCase(Locale.ROOT)) {
             case "on", "yes", "true", "1" -> true;
-            case "off", "no", "false", "0" -> false;
+            case "off", "none", "no", "false", "0" -> false;
             default -> throw new IllegalArgumentException("write on or off");
         };
     }

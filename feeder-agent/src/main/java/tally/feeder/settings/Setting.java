@@ -17,13 +17,22 @@ public enum Setting {
             "6 h",
             "With no reception for this long the 1090 MHz source is degraded, as with a dead antenna. 5 s and up."),
     RELAY("HOST:PORT=KEY", null, "A relay to feed. One is required; repeat it for up to 8."),
-    RELAYS("COUNT", null, "How many relays to feed, up to 8. Places beyond the named relays are filled from hints."),
-    DISCOVER("on|off", "on", "Whether to use the relays that relays suggest, as stand-ins and to fill places."),
+    RELAYS(
+            "COUNT",
+            null,
+            "How many relays to feed, up to 8. Beyond the named ones, they are taken from those that relays suggest."),
+    DISCOVER(
+            "on|off",
+            "on",
+            "Whether to use the relays that relays suggest: in place of one that is away, and to make up the number in relays."),
     LAT("DEGREES", null, "The antenna's latitude. A place that is set becomes public; none is sent otherwise."),
     LON("DEGREES", null, "The antenna's longitude."),
     ALT("HEIGHT", null, "The antenna's height above the WGS84 ellipsoid, in metres unless it ends in ft."),
     ALT_MSL("HEIGHT", null, "The antenna's height above sea level, in place of alt. Needs the package proj-data."),
-    PRECISION("METRES", "0", "Rounds the place to this many metres before it is signed; 0 is exact."),
+    PRECISION(
+            "METRES",
+            "0",
+            "Rounds the place to this many metres before it is signed. 0 is exact; anything more takes the receiver out of multilateration."),
     CLOCK("NAME", "auto", "The kind of counter: auto, unknown, dump1090, beast, radarcape_12mhz or radarcape_gps."),
     CEILING(
             "BYTES",
@@ -104,6 +113,10 @@ public enum Setting {
 
     public String help() {
         return fallback == null ? help : help + " Default: " + fallback + ".";
+    }
+
+    public boolean isPath() {
+        return this == STATE || this == SINK_STATE || this == ARCHIVE;
     }
 
     boolean isRepeatable() {

@@ -3,6 +3,7 @@ package tally.feeder.settings;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 
 /** The settings file: {@code name = value} lines, as people type them. */
 public final class SettingsFile {
@@ -19,39 +20,50 @@ public final class SettingsFile {
             throw new BadSetting(name + ": this is not plain text; save it as UTF-8");
         }
         List<Entry> entries = new ArrayList<>();
-        String[] lines = text.replace("\r\n", "\n").replace('\r', '\n').split("\n", -1);
-        for (int i = 0; i < lines.length; i++) {
-            String line = withoutComment(plainSpaces(lines[i]));
-            if (!line.isEmpty()) {
-                entries.add(entry(line, name + " line " + (i + 1), known));
+        List<String> lines = lines(text);
+        for (int i = 0; i < lines.size(); i++) {
+            Entry entry = readLine(lines.get(i), name + " line " + (i + 1), known);
+            if (entry != null) {
+                entries.add(entry);
             }
         }
         return Entries.of(entries);
     }
 
-    /** The file that reads back as these entries, with every other setting as a comment. */
-    public static String write(Entries entries, List<Setting> known) throws BadSetting {
+    /** A file in which every setting stands as a comment. */
+    public static String template(List<Setting> known) {
         StringBuilder text = new StringBuilder(
                 "# Settings of tally-feeder: see man tally-feeder. Restart the service after a change.\n");
         for (Setting setting : known) {
-            text.append("\n# ").append(setting.help()).append('\n');
-            for (Entry entry : entries.every(setting)) {
-                String value = entry.value();
-                if (value.chars().anyMatch(Character::isISOControl)
-                        || !value.equals(unquoted(withoutComment(plainSpaces(value))))) {
-                    throw entry.refuse("this cannot stand in a settings file; leave out quotes, '#' and line ends");
-                }
-                text.append(setting.label()).append(" = ").append(value).append('\n');
-            }
-            if (!entries.has(setting)) {
-                text.append('#')
-                        .append(setting.label())
-                        .append(" = ")
-                        .append(setting.valueName())
-                        .append('\n');
-            }
+            text.append("\n# ")
+                    .append(setting.help())
+                    .append("\n#")
+                    .append(setting.label())
+                    .append(" = ")
+                    .append(setting.valueName())
+                    .append('\n');
         }
         return text.toString();
+    }
+
+    /** Each with its own line end. */
+    static List<String> lines(String text) {
+        List<String> lines = new ArrayList<>();
+        for (int start = 0, at = 0; at < text.length(); at++) {
+            char next = text.charAt(at);
+            if (next == '\n' || (next == '\r' && !text.startsWith("\n", at + 1)) || at == text.length() - 1) {
+                lines.add(text.substring(start, at + 1));
+                start = at + 1;
+            }
+        }
+        return lines;
+    }
+
+    /** Null for a line that is empty or a comment. */
+    static @Nullable Entry readLine(String raw, String origin, List<Setting> known) throws BadSetting {
+        String plain = plainSpaces(raw);
+        String line = plain.substring(0, commentAt(plain)).strip();
+        return line.isEmpty() ? null : entry(line, origin, known);
     }
 
     /** Web pages and word processors leave unbreakable and invisible spaces in what is copied from them. */
@@ -89,17 +101,22 @@ public final class SettingsFile {
                 + String.join(", ", names));
     }
 
-    /** In a path, '#' starts a comment only after a space, because udev allows it in device names. */
-    private static String withoutComment(String line) {
-        if (line.startsWith(";") || line.startsWith("//")) {
-            return "";
+    /** Where the comment starts, or the length. In a path that is only after a space, because udev allows '#' in device names. */
+    static int commentAt(String line) {
+        if (line.startsWith("//")) {
+            return 0;
         }
-        int hash = line.indexOf('#');
-        int slash = line.indexOf('/');
-        if (slash >= 0 && slash < hash && (slash == 0 || "= \"'".indexOf(line.charAt(slash - 1)) >= 0)) {
-            hash = line.indexOf(" #");
+        int equals = line.indexOf('=');
+        String value = line.substring(equals + 1).stripLeading();
+        boolean inPath = equals >= 0 && (value.startsWith("/") || value.startsWith("\"/") || value.startsWith("'/"));
+        for (int at = 0; at < line.length(); at++) {
+            // A key may begin with a slash too, and ends in '='.
+            if ("#;".indexOf(line.charAt(at)) >= 0
+                    && (!inPath || at < equals || " \t\"'=".indexOf(line.charAt(at - 1)) >= 0)) {
+                return at;
+            }
         }
-        return (hash < 0 ? line : line.substring(0, hash)).strip();
+        return line.length();
     }
 
     static String unquoted(String value) {

@@ -127,6 +127,7 @@ public final class Source {
                 setting.address(),
                 shown,
                 problem,
+                filter.isUntimed(),
                 format == null ? null : format.label(),
                 filter.receptions(),
                 rate.perSecond(filter.receptions(), now),

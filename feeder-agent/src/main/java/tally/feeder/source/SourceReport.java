@@ -16,6 +16,7 @@ public record SourceReport(
         String address,
         State state,
         @Nullable Problem problem,
+        boolean untimed,
         @Nullable String format,
         long receptions,
         long perSecond,

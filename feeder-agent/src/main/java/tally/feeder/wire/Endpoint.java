@@ -15,22 +15,31 @@ public record Endpoint(String host, int port) {
         if (colon < 0 || text.endsWith("]")) {
             throw new IllegalArgumentException("the port is missing; write HOST:PORT");
         }
-        String host = text.substring(0, colon).toLowerCase(Locale.ROOT);
+        String host = text.substring(0, colon).strip();
+        // An interface's name, after the %, keeps its capitals.
+        int zone = host.contains("%") ? host.indexOf('%') : host.length();
+        host = host.substring(0, zone).toLowerCase(Locale.ROOT) + host.substring(zone);
         boolean bracketed = host.startsWith("[") && host.endsWith("]") && host.contains(":");
         if (bracketed) {
             host = host.substring(1, host.length() - 1);
         } else if (host.contains(":")) {
             throw new IllegalArgumentException("write HOST:PORT, with an IPv6 host in brackets: [::1]:10900");
         }
-        if (host.length() > MAX_HOST_LENGTH || !consistsOf(host, "abcdefghijklmnopqrstuvwxyz0123456789.-_:%")) {
+        if (host.length() > MAX_HOST_LENGTH
+                || !consistsOf(host, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-_:%")) {
             throw new IllegalArgumentException("the host is not a name or an address; write HOST:PORT");
         }
-        String digits = text.substring(colon + 1);
+        String digits = text.substring(colon + 1).strip();
         int port = digits.length() <= 5 && consistsOf(digits, "0123456789") ? Integer.parseInt(digits) : 0;
         if (port < 1 || port > 65_535) {
             throw new IllegalArgumentException("the port must be a number from 1 to 65535");
         }
         return new Endpoint(host, port);
+    }
+
+    /** Whether the host is an address, and no name. */
+    public boolean isLiteral() {
+        return host.contains(":") || consistsOf(host, "0123456789.");
     }
 
     private static boolean consistsOf(String text, String allowed) {

@@ -41,12 +41,12 @@ public final class PublicKey {
         return new PublicKey(Wire.take(from, Wire.KEY_BYTES));
     }
 
-    /** The error never repeats the text, which may be a secret. */
+    /** Takes base64's URL-safe form too. The error never repeats the text, which may be a secret. */
     static byte[] decode(String text) {
         String problem = "a key is 44 characters of base64 that end in '='";
         byte[] bytes;
         try {
-            bytes = Base64.getDecoder().decode(text);
+            bytes = Base64.getDecoder().decode(text.replace('-', '+').replace('_', '/'));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(problem, e);
         }

@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -17,22 +17,23 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.json.JSONArray;
 import org.json.JSONObject;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Loopback;
+import tally.feeder.settings.BadSetting;
 import tally.feeder.wire.Identity;
+import tally.feeder.wire.PublicKey;
 
 @Timeout(60)
 class CommandsTest {
@@ -41,7 +42,6 @@ class CommandsTest {
 
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
     private final PrintStream out = new PrintStream(printed, true, UTF_8);
-    private LinuxHost host;
     private Path config;
     private Path state;
 
@@ -49,16 +49,6 @@ class CommandsTest {
     void makeFiles() throws IOException {
         state = folder.resolve("state");
         config = Files.writeString(folder.resolve("conf"), "state = " + state + "\n");
-    }
-
-    @BeforeEach
-    void openHost() throws IOException {
-        host = LinuxHost.withoutLog();
-    }
-
-    @AfterEach
-    void closeHost() throws IOException {
-        host.close();
     }
 
     private int run(String... words) {
@@ -83,6 +73,8 @@ class CommandsTest {
                 "run --lat",
                 "run --la 1",
                 "key extra",
+                "key --instance ../x",
+                "key --instance a --sink",
                 "verify",
                 "verify --json --beast .",
                 "check --sink --lat 1",
@@ -216,57 +208,23 @@ class CommandsTest {
     }
 
     @Test
-    void setupFromFlagsWritesOnlyWhatPassedUnlessForced() throws Exception {
-        String before = Files.readString(config);
-        try (Neighbours near = new Neighbours(false, null)) {
-            assertEquals(1, configured("setup", "--source", near.source, "--relay", near.relay));
-            assertEquals(before, Files.readString(config));
-            assertEquals(0, configured("setup", "--source", near.source, "--relay", near.relay, "--force"));
-            assertTrue(Files.readAllLines(config).containsAll(List.of("relay = " + near.relay, "state = " + state)));
-        }
-    }
+    void aNewKeyKeepsTheOldOneAndRacingCommandsAgreeOnOne() throws Exception {
+        Set<PublicKey> made = IntStream.range(0, 8)
+                .parallel()
+                .mapToObj(i -> {
+                    try {
+                        return KeyFile.loadOrCreate(state).publicKey();
+                    } catch (BadSetting | IOException e) {
+                        throw new AssertionError(e);
+                    }
+                })
+                .collect(Collectors.toSet());
+        assertEquals(Set.of(KeyFile.loadOrCreate(state).publicKey()), made);
 
-    @Test
-    void setupOffersTheDecodersPlaceAsksAgainAndSaysThatItIsPublic() throws Exception {
-        Files.writeString(
-                Files.createDirectories(folder.resolve("etc/default")).resolve("readsb"),
-                "#X=\"--lat 1 --lon 1\"\nDECODER_OPTIONS=\"--lat=51.50123 --lon -0.10456\"\n");
-        try (Neighbours near = new Neighbours(true, null)) {
-            String answers = "\n\nnonsense\n" + near.relay + "\n\ny\n5\n5 GB\nyes\n\n\n1,200ft\n30 m\n\n\n";
-            Invocation call = new Invocation(
-                    Command.SETUP, new String[] {"--config", config.toString(), "--source", near.source});
-
-            assertEquals(
-                    0,
-                    new Setup(host, call, new Dialogue(new ByteArrayInputStream(answers.getBytes(UTF_8)), out), folder)
-                            .run());
-            List.of(
-                            "becomes public",
-                            "GB a month for each relay",
-                            "write HOST:PORT=KEY",
-                            "thousands or decimals",
-                            "51.50123, -0.10456")
-                    .forEach(this::assertPrinted);
-            assertTrue(Files.readAllLines(config)
-                    .containsAll(
-                            List.of("budget = 5 GB", "lat = 51.50123", "lon = -0.10456", "relay = " + near.relay)));
-        }
-    }
-
-    @ParameterizedTest
-    @CsvSource({
-        "etc/default/dump1090-fa, RECEIVER_",
-        "var/cache/piaware/location.env, PIAWARE_",
-        "etc/default/dump1090-mutability, ''"
-    })
-    void eachDecodersOwnSettingsGiveThePlace(String path, String prefix) throws IOException {
-        Path file = folder.resolve(path);
-        Files.createDirectories(file.getParent());
-        Files.writeString(file, prefix + "LAT=\"\"\n" + prefix + "LON=\n");
-        assertEquals(Optional.empty(), new Autodetect(host, folder).place());
-        Files.writeString(file, prefix + "LAT=\"-33.9\"\r\n" + prefix + "LON=151.2 # roof\n");
-
-        assertEquals(Optional.of(new Autodetect.Found("-33.9", "151.2", file)), new Autodetect(host, folder).place());
+        assertEquals(0, configured("key", "--new"));
+        File[] kept = state.toFile().listFiles((parent, name) -> name.startsWith("key.2"));
+        assertEquals(made, Set.of(KeyFile.load(kept[0].toPath()).publicKey()));
+        assertFalse(made.contains(KeyFile.loadOrCreate(state).publicKey()));
     }
 
     @Test

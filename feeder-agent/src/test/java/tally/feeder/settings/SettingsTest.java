@@ -1,5 +1,6 @@
 package tally.feeder.settings;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
@@ -24,6 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.wire.Endpoint;
+import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.RelayAddress;
 
@@ -82,6 +84,15 @@ class SettingsTest {
                 "alt = 112 ft",
                 "alt = 112'",
                 "alt = 34.125",
+                "lat = 52°.5163",
+                "lat = 52°30'.978N",
+                "lat = 52°30'58\".68",
+                "lat = 52.5163;roof",
+                "lat = 52.5163 ; roof",
+                "relay = Relay.example: 10900 = " + KEY + "#club",
+                "relay = relay.example:10900=Kay64UG8yvCyLhqU000LxzYeUm0L_hLIl5S8kyKWbdc",
+                "budget = none",
+                "source = 127.0.0.1 : 30005",
                 "alt-msl = -12",
                 "ceiling = 128,000",
                 "ceiling = 128 000",
@@ -131,6 +142,11 @@ class SettingsTest {
                 "ceiling = 1500.5|whole",
                 "celing = 1|not a setting",
                 "relays = 9|1 to 8",
+                "precision = 200,000|thousands",
+                "alt = 12.000|thousands",
+                "alt = 12,345|thousands",
+                "lat = 52° .5|-90 to 90",
+                "lat = 52.5\uFFFDN|UTF-8",
                 "budget = 5|GB",
                 "budget = 5 GiB|GB",
                 "budget = 999 MB|1 GB",
@@ -238,14 +254,43 @@ class SettingsTest {
     }
 
     @Test
-    void aWrittenFileReadsBackAndNoValueCanAddALine() throws BadSetting {
-        String text = CLEAN + "source = /dev/serial/by-id/usb-No#1 # note\n";
-        Entries entries = SettingsFile.read("f.conf", text, Setting.ofFeeder());
-        Entries forged = Entries.of(List.of(new Entry(Setting.STATE, "/x\nlat = 1", "flag")));
+    void anEditChangesItsValuesAndNoOtherByte() throws BadSetting {
+        String before = "# Z\u00fcrich\r\nLAT=1 ; roof\r\nlon = 2#mast\r\nalt = 3\r\n" + RELAY.strip()
+                + " # club\r\n#ceiling = BYTES\r\nsource = /dev/No#1";
+        String other = "relay.example:10900=" + new Identity(new byte[32]).publicKey();
+        SettingsEditor editor = new SettingsEditor(before.getBytes(ISO_8859_1), Setting.ofFeeder());
 
-        assertEquals(read(text), read(SettingsFile.write(entries, Setting.ofFeeder())));
-        assertEquals("/dev/serial/by-id/usb-No#1", read(text).sources().get(0).address());
-        assertThrows(BadSetting.class, () -> SettingsFile.write(forged, Setting.ofFeeder()));
+        editor.apply(SettingsFile.read(
+                "f",
+                "lat=5\nlon=6\nalt-msl=3\nceiling=9000\nsource=/dev/No#1\nrelay=b:1=" + KEY + "\nrelay=" + other,
+                Setting.ofFeeder()));
+
+        assertEquals(
+                "# Z\u00fcrich\r\nLAT=5 ; roof\r\nlon = 6 #mast\r\n#alt = 3\r\nrelay = " + other
+                        + " # club\r\nrelay = b:1=" + KEY
+                        + "\r\n#ceiling = BYTES\r\nceiling = 9000\r\nsource = /dev/No#1\r\nalt-msl = 3\r\n",
+                new String(editor.bytes(), ISO_8859_1));
+        assertTrue(editor.changes()
+                .containsAll(List.of("changed lat from 1 to 5", "removed alt = 3", "added ceiling = 9000")));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"/x\nlat = 1", "/x #y", "'x'"})
+    void noValueCanAddALineOrReadBackAsAnother(String value) throws BadSetting {
+        Entries forged = Entries.of(List.of(new Entry(Setting.STATE, value, "flag")));
+
+        assertThrows(BadSetting.class, () -> new SettingsEditor(new byte[0], Setting.ofFeeder()).apply(forged));
+    }
+
+    @Test
+    void thePlaceholderIsNotSentAndAnInterfaceKeepsItsCapitals() throws BadSetting {
+        FeederSettings settings =
+                read(RELAY + "lat = 0.000\nlon = -0\nalt = 0\nsource = [FE80::1%enP4s0]:30005\ndiscover = none\n");
+
+        assertTrue(settings.place() == null
+                && settings.placeholder()
+                && !settings.relays().discover());
+        assertEquals("[fe80::1%enP4s0]:30005", settings.sources().get(0).address());
     }
 
     @Test

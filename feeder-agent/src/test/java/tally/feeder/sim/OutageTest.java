@@ -15,6 +15,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.relay.RelayReport;
 import tally.feeder.sim.FakeRelay.Mood;
 import tally.feeder.wire.WireRecord;
@@ -195,5 +196,15 @@ class OutageTest {
         station.runFor(5 * SECOND);
 
         assertTrue(relay.isConnected());
+    }
+
+    @Test
+    void aNameThatAnAdBlockerAnswersIsSaidSoAndThisMachineIsNotDialled() {
+        world.name("north", List.of(World.ip("0.0.0.0"), World.ip("::")));
+        station.runFor(5 * SECOND);
+
+        assertEquals(
+                ProblemKind.NAME_BLOCKED, station.reportOn(relay).lastError().kind());
+        assertFalse(world.dialled.contains(World.ip("0.0.0.0")));
     }
 }

@@ -3,6 +3,7 @@ package tally.feeder.beast;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 import java.util.HexFormat;
+import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -53,5 +54,17 @@ class MessageKindTest {
     })
     void theAddressIsReadInTheClearOrFromTheParity(String hex, String address) {
         assertEquals(address, Integer.toHexString(AircraftAddress.of(heard(hex))));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "8D40621D58C382D690C8AC2863A7 8D40621D58C386435CC412692AD6, 52.2572, 3.9194",
+        "00a66ef135445d525a0c0519119021204800, 37.4534, -122.0964"
+    })
+    void aPairOfAirbornePositionsOrOneUatDownlinkPlacesAnAircraft(String messages, double lat, double lon) {
+        PositionDecoder decoder = new PositionDecoder();
+        Stream.of(messages.split(" ")).map(MessageKindTest::heard).forEach(decoder::add);
+
+        assertEquals(0, decoder.positions().iterator().next().kmTo(new Coordinates(lat, lon)), 0.05);
     }
 }
