@@ -88,6 +88,7 @@ public final class Crowd {
                 if (link.isConnected()) {
                     link.wakeWhen(true, false);
                     decoder.decode(buffer.array(), 0, link.read(buffer.clear()));
+                    decoder.flush();
                 }
                 return NEVER;
             } catch (IOException e) {

@@ -11,9 +11,13 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.problem.ProblemKind;
 
@@ -67,7 +71,11 @@ final class SerialHolders {
             String name = text(process.resolve("comm")).strip();
             try {
                 Map<String, Path> open = descriptors(process);
-                return open.containsValue(device) && !isBridge(process, open, device) ? name : null;
+                return open.containsValue(device)
+                                && !isBridge(process, open, device)
+                                && !isLeakedByBridge(process, open, device)
+                        ? name
+                        : null;
             } catch (AccessDeniedException anotherUsers) {
                 List<String> words = List.of(text(process.resolve("cmdline")).split("\0"));
                 return DECODERS.stream().anyMatch(name::startsWith) && namesDevice(words, device) ? name : null;
@@ -110,6 +118,25 @@ final class SerialHolders {
             }
         }
         return false;
+    }
+
+    /** socat leaves its pty open in the programs that it starts. A standard stream is no such accident. */
+    private static boolean isLeakedByBridge(Path process, Map<String, Path> open, Path device) throws IOException {
+        Set<String> held = new HashSet<>(open.keySet());
+        held.removeIf(number -> !device.equals(open.get(number)));
+        if (!Collections.disjoint(held, Set.of("0", "1", "2"))) {
+            return false;
+        }
+        Optional<ProcessHandle> ancestor = ProcessHandle.of(
+                        Long.parseLong(process.getFileName().toString()))
+                .flatMap(ProcessHandle::parent);
+        if (ancestor.isEmpty()) {
+            return false;
+        }
+        Path parent = process.resolveSibling(Long.toString(ancestor.get().pid()));
+        Map<String, Path> parents = Files.isReadable(parent.resolve("fd")) ? descriptors(parent) : Map.of();
+        return held.stream().allMatch(number -> device.equals(parents.get(number)))
+                && (isBridge(parent, parents, device) || isLeakedByBridge(parent, parents, device));
     }
 
     private static Map<String, Path> descriptors(Path process) throws IOException {
