@@ -2,7 +2,7 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
     xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
-  <parent><groupId>tally</groupId><artifactId>tally-feeder-parent</artifactId><version>1.0.0</version></parent>
+  <parent><groupId>tally</groupId><artifactId>tally-feeder-parent</artifactId><version>1.1.0</version></parent>
 
   <artifactId>packaging</artifactId>
   <packaging>pom</packaging>
@@ -81,8 +81,8 @@
                 <data><type>link</type><linkName>/usr/bin/tally-feeder</linkName><linkTarget>../lib/tally-feeder/bin/tally-feeder</linkTarget></data>
                 <!-- The archive fits one JRE build, so the package makes it where it is installed. -->
                 <data><type>link</type><linkName>/usr/lib/tally-feeder/classes.jsa</linkName><linkTarget>/var/cache/tally-feeder/classes.jsa</linkTarget></data>
-                <data><type>file</type><src>${project.basedir}/../systemd/tally-feeder.service</src><mapper><type>perm</type><prefix>/usr/lib/systemd/system</prefix><filemode>644</filemode></mapper></data>
-                <data><type>file</type><src>${project.basedir}/../systemd/tally-feeder-sink.service</src><mapper><type>perm</type><prefix>/usr/lib/systemd/system</prefix><filemode>644</filemode></mapper></data>
+                <data><type>directory</type><src>${project.build.directory}/generated/units</src><mapper><type>perm</type><prefix>/usr/lib/systemd/system</prefix><filemode>644</filemode></mapper></data>
+                <data><type>directory</type><src>${project.basedir}/../docs</src><mapper><type>perm</type><prefix>/usr/share/doc/tally-feeder</prefix><filemode>644</filemode></mapper></data>
                 <data><type>file</type><src>${project.basedir}/share/60-tally-feeder.rules</src><mapper><type>perm</type><prefix>/usr/lib/udev/rules.d</prefix><filemode>644</filemode></mapper></data>
                 <data><type>file</type><src>${project.build.directory}/generated/tally-feeder.conf</src><mapper><type>perm</type><prefix>/usr/share/tally-feeder</prefix><filemode>644</filemode></mapper></data>
                 <data><type>file</type><src>${project.build.directory}/generated/tally-feeder-sink.conf</src><mapper><type>perm</type><prefix>/usr/share/tally-feeder</prefix><filemode>644</filemode></mapper></data>

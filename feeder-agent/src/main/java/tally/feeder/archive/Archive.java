@@ -19,6 +19,7 @@ import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.problem.StateLog;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
 import tally.feeder.wire.VerifiedConsumer;
@@ -35,7 +36,7 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
 
     private final Host host;
     private final Path folder;
-    private final RateLimitedLog log;
+    private final StateLog log;
     private final ArchiveWriter writer;
     private final BlockingQueue<ArchiveWriter.Item> queue = new LinkedBlockingQueue<>();
     private final AtomicLong queuedBytes = new AtomicLong();
@@ -50,7 +51,7 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
     public Archive(Host host, Path folder, long limitBytes) {
         this.host = host;
         this.folder = folder;
-        log = new RateLimitedLog(host);
+        log = new StateLog("archive " + folder, new RateLimitedLog(host));
         writer = new ArchiveWriter(folder, limitBytes, ArchiveWriter::freeShare);
         thread.setDaemon(true);
         thread.start();
@@ -83,14 +84,14 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
 
     @Override
     public long poll(long now) {
+        log.poll(now);
         Problem problem = problem(now);
         if (!Objects.equals(problem, logged)) {
             logged = problem;
             if (problem != null) {
-                log.trouble("archive " + folder, problem, "Serving goes on, and what is not archived is counted.");
+                log.bad(problem, "Serving goes on, and what is not archived is counted.");
             } else {
-                log.recovered("archive " + folder + ": it works again; " + Format.count(lost() - lostLogged)
-                        + " batches are not in it.");
+                log.good("it works again; " + Format.count(lost() - lostLogged) + " batches are not in it.");
                 lostLogged = lost();
             }
         }
@@ -111,10 +112,7 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
             Thread.currentThread().interrupt();
         }
         if (!queue.isEmpty()) {
-            log.trouble(
-                    "archive " + folder,
-                    ProblemKind.ARCHIVE_TOO_SLOW.with(),
-                    "The last " + queue.size() + " records are not in it.");
+            log.bad(ProblemKind.ARCHIVE_TOO_SLOW.with(), "The last " + queue.size() + " records are not in it.");
         }
     }
 

@@ -14,6 +14,7 @@ import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.problem.StateLog;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Observations;
@@ -32,7 +33,7 @@ public final class Sealer implements ReceptionConsumer {
     private final TokenBucket ceiling;
     private final long ceilingPerSecond;
     private final Budget budget;
-    private final RateLimitedLog log;
+    private final StateLog log;
     private final Observations held = new Observations();
     private final Reception view = new Reception();
     private @Nullable Chooser chooser;
@@ -56,7 +57,7 @@ public final class Sealer implements ReceptionConsumer {
                 identity, ByteBuffer.wrap(host.random(Long.BYTES)).getLong());
         releasedAt = host.now();
         ceiling = new TokenBucket(ceilingPerSecond, 2 * ceilingPerSecond, releasedAt);
-        log = new RateLimitedLog(host);
+        log = new StateLog("ceiling", new RateLimitedLog(host));
         dueAt = releasedAt + SECOND;
     }
 
@@ -83,6 +84,11 @@ public final class Sealer implements ReceptionConsumer {
         if (isDue(now)) {
             release(false, now);
             dueAt = now - dueAt < SECOND ? dueAt + SECOND : now + SECOND;
+            log.poll(now);
+            if (ceilingDroppedAt != LONG_AGO && problem(now) == null) {
+                ceilingDroppedAt = LONG_AGO;
+                log.good("everything has fitted again for a minute.");
+            }
         }
         backlog.expire(now);
         return dueAt;
@@ -168,7 +174,7 @@ public final class Sealer implements ReceptionConsumer {
             budgetDropped += dropped;
         } else {
             if (problem(now) == null) {
-                log.trouble(overCeiling(), "The rest is dropped and counted.");
+                log.bad(overCeiling(), "The rest is dropped and counted.");
             }
             ceilingDropped += dropped;
             ceilingDroppedAt = now;

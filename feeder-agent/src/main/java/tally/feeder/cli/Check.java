@@ -113,6 +113,10 @@ final class Check {
                 free.add(source);
             }
         }
+        probe(free);
+    }
+
+    private void probe(List<SourceSetting> free) {
         boolean serial = free.stream().anyMatch(source -> source.endpoint() == null);
         long timeout = serial ? SERIAL_TIMEOUT_MILLIS : SOURCE_TIMEOUT_MILLIS;
         List<SourceReport> reports =

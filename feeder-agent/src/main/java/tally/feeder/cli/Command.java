@@ -9,7 +9,8 @@ import tally.feeder.settings.Setting;
 enum Command {
     SETUP(
             "Find the receiver and the place, ask for the rest, check, write the settings and start the service. With --relay, which adds a relay, or with any setting once a relay is set, it asks nothing."),
-    STATUS("Show what the running feeder or sink is doing. Exits 0 if it is feeding, 1 if degraded, 3 if not running."),
+    STATUS(
+            "Show what the running feeder or sink is doing. Exits 0 if it is feeding, 1 if degraded, 3 if not running, 4 if it cannot tell."),
     CHECK("Try the settings, each source and each relay, and say what to fix. Publishes nothing."),
     KEY("Print this antenna's public key, creating the identity if there is none."),
     RUN("Feed. This is what the service starts."),
@@ -40,7 +41,8 @@ enum Command {
     List<Flag> flags() {
         return switch (this) {
             case SETUP -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.INSTANCE, Flag.FORCE);
-            case STATUS -> with(List.of(Setting.STATE), Flag.JSON, Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
+            case STATUS ->
+                with(List.of(Setting.STATE), Flag.JSON, Flag.PROMETHEUS, Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
             case CHECK -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
             case RUN -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.INSTANCE);
             case KEY -> with(List.of(Setting.STATE), Flag.NEW, Flag.CONFIG, Flag.SINK, Flag.INSTANCE);

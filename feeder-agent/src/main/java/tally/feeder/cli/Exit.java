@@ -8,6 +8,9 @@ final class Exit {
     static final int FAILED = 1;
 
     static final int NOT_RUNNING = 3;
+    /** {@code status} cannot tell. */
+    static final int UNKNOWN = 4;
+
     static final int USAGE = 64;
 
     /** A bad setting or key. systemd does not restart on it. */

@@ -30,6 +30,7 @@ record Flag(
             new Flag("beast", null, "Write the verified 1090 MHz receptions to standard output as BEAST.", null);
     static final Flag UAT_LINES =
             new Flag("uat", null, "Write the verified 978 MHz receptions as dump978's lines.", null);
+    static final Flag PROMETHEUS = new Flag("prometheus", null, "Print the report in Prometheus's text format.", null);
     static final Flag FORCE = new Flag("force", null, "Write the settings even if the check fails.", null);
     static final Flag SECONDS =
             new Flag("seconds", "N", "Stop after N seconds, and succeed only if all that was sent was verified.", null);

@@ -22,8 +22,11 @@ final class Run {
     static int run(Invocation call) throws BadSetting, IOException {
         FeederSettings settings = call.interpret(call.entries());
         try (LinuxHost host = new LinuxHost();
-                Service service = new Service(host, settings.state())) {
-            Identity identity = KeyFile.loadOrCreate(settings.state());
+                Service service = new Service(host, call, settings.state())) {
+            Identity identity = service.takeState();
+            if (identity == null) {
+                return Exit.OK;
+            }
             Feeder feeder = new Feeder(host, settings, identity, savedHints(host, settings.hintsFile()));
             EventLoop loop = new EventLoop(host, feeder);
             service.serve(loop, () -> feeder.report().headline(), () -> ReportJson.write(feeder.report()));

@@ -30,9 +30,13 @@ final class RunSink {
     static int run(Invocation call) throws BadSetting, IOException {
         SinkSettings settings = SinkSettings.read(call.entries());
         try (LinuxHost host = new LinuxHost();
-                Service service = new Service(host, settings.state())) {
+                Service service = new Service(host, call, settings.state())) {
             BooleanSupplier hangup = Lifetime.hangups(host);
-            List<Identity> identities = new ArrayList<>(List.of(KeyFile.loadOrCreate(settings.state())));
+            Identity identity = service.takeState();
+            if (identity == null) {
+                return Exit.OK;
+            }
+            List<Identity> identities = new ArrayList<>(List.of(identity));
             KeyFile.loadOld(settings.state()).ifPresent(identities::add);
             Listener feeders = listen(host, settings.listen());
             Outputs outputs = new Outputs(host);

@@ -2,17 +2,23 @@ package tally.feeder.cli;
 
 import static tally.feeder.limit.Millis.SECOND;
 
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.apache.commons.cli.ParseException;
+import org.json.JSONException;
 import org.json.JSONObject;
 import tally.feeder.host.LocalSocket;
+import tally.feeder.host.StateLock;
+import tally.feeder.host.TextFiles;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Setting;
+import tally.feeder.status.Prometheus;
 import tally.feeder.status.ReportJson;
 import tally.feeder.status.ReportText;
 
@@ -22,20 +28,29 @@ final class Status {
 
     private Status() {}
 
-    static int run(Invocation call, PrintStream out) throws BadSetting {
-        String json = call.has(Flag.of(Setting.STATE))
-                ? ask(call.state())
-                : ask(call.unit().state(), List.of(call.unit().socket()), call.unit());
+    static int run(Invocation call, PrintStream out) throws BadSetting, ParseException {
+        if (call.has(Flag.JSON) && call.has(Flag.PROMETHEUS)) {
+            throw new ParseException("give --json or --prometheus, not both");
+        }
+        Unit unit = call.unit();
+        // The service's settings are private, so they are read only if they are named.
+        boolean named = call.has(Flag.of(Setting.STATE)) || call.has(Flag.CONFIG);
+        String json = named ? ask(call.state()) : ask(unit.state(), List.of(unit.socket()), unit);
         JSONObject report = new JSONObject(json);
-        out.print(call.has(Flag.JSON) ? json + "\n" : ReportText.of(report));
+        if (call.has(Flag.PROMETHEUS)) {
+            out.print(Prometheus.of(report, unit.equals(Unit.SINK), unit.instance(), System.currentTimeMillis()));
+        } else {
+            out.print(call.has(Flag.JSON) ? json + "\n" : ReportText.of(report));
+        }
         return switch (report.getString("state")) {
             case ReportJson.FEEDING -> Exit.OK;
             case ReportJson.NOT_RUNNING -> Exit.NOT_RUNNING;
+            case ReportJson.UNKNOWN -> Exit.UNKNOWN;
             default -> Exit.FAILED;
         };
     }
 
-    /** The report of the feeder that has this state folder: the service, or one that was started by hand. */
+    /** The report of whatever runs on this state folder: a service, or a process that was started by hand. */
     static String ask(Path state) {
         return ask(state, List.of(), state.equals(Unit.SINK.state()) ? Unit.SINK : Unit.FEEDER);
     }
@@ -48,19 +63,35 @@ final class Status {
             for (Path socket : sockets) {
                 Optional<String> answer = LocalSocket.ask(socket, TIMEOUT_MILLIS);
                 if (answer.isPresent()) {
-                    if (!answer.get().endsWith("}")) {
-                        throw new EOFException("it hung up");
-                    }
-                    return answer.get();
+                    return new JSONObject(answer.get()).has("summary")
+                            ? answer.get()
+                            : withoutReport("it said something else");
                 }
             }
-            return ReportJson.withoutAnswer(
-                    ReportJson.NOT_RUNNING,
-                    "not running: see journalctl -u " + unit.name()
-                            + (unit.equals(Unit.SINK) ? "" : ", or run sudo tally-feeder setup"));
+            if (Files.notExists(state) || !StateLock.isHeld(state)) {
+                return ReportJson.withoutAnswer(
+                        ReportJson.NOT_RUNNING,
+                        "not running: see journalctl -u " + unit.name()
+                                + (unit.equals(Unit.SINK) ? "" : ", or run sudo tally-feeder setup" + unit.flags()));
+            }
+            return Files.isExecutable(state)
+                    ? withoutReport("it has no status socket; see its log")
+                    : cannotTell(state, "no permission");
+        } catch (SocketTimeoutException e) {
+            return withoutReport(String.valueOf(e.getMessage()));
+        } catch (JSONException e) {
+            return withoutReport("it hung up");
         } catch (IOException e) {
-            return ReportJson.withoutAnswer(
-                    ReportJson.DEGRADED, "degraded: it runs but gave no report (" + e.getMessage() + ")");
+            return cannotTell(state, TextFiles.explain(e).replace("Permission denied", "no permission"));
         }
+    }
+
+    private static String withoutReport(String why) {
+        return ReportJson.withoutAnswer(ReportJson.DEGRADED, "degraded: it runs but gave no report (" + why + ")");
+    }
+
+    private static String cannotTell(Path state, String why) {
+        return ReportJson.withoutAnswer(
+                ReportJson.UNKNOWN, "cannot tell: asking in " + state + " fails (" + why + "); try sudo");
     }
 }

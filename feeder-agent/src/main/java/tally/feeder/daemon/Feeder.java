@@ -38,6 +38,7 @@ public final class Feeder implements Part {
     private static final long STOP_TIMEOUT_MILLIS = 2 * SECOND;
 
     private final Host host;
+    private final FeederSettings settings;
     private final PublicKey key;
     private final long startedAt;
     private final Backlog backlog = new Backlog();
@@ -54,6 +55,7 @@ public final class Feeder implements Part {
     /** Opens nothing yet. {@code savedHints} is the content of the hints file, or empty. */
     public Feeder(Host host, FeederSettings settings, Identity identity, String savedHints) {
         this.host = host;
+        this.settings = settings;
         key = identity.publicKey();
         startedAt = host.now();
         host.log(
@@ -131,6 +133,7 @@ public final class Feeder implements Part {
         return new Report(
                 Version.SOFTWARE,
                 key,
+                settings,
                 now - startedAt,
                 clock(),
                 backlog.next(),

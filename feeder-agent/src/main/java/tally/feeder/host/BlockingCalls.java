@@ -52,10 +52,22 @@ final class BlockingCalls {
     }
 
     Pending<Path> save(Path file, String text) {
+        return write(file, text, true);
+    }
+
+    Pending<Path> publish(Path file, String text) {
+        return write(file, text, false);
+    }
+
+    private Pending<Path> write(Path file, String text, boolean secret) {
         Pending<Path> saving = new Pending<>();
         start("save", () -> {
             try {
-                TextFiles.replace(file, text, TextFiles.PRIVATE);
+                if (secret) {
+                    TextFiles.replace(file, text, TextFiles.PRIVATE);
+                } else {
+                    TextFiles.publish(file, text);
+                }
                 saving.succeed(file);
             } catch (IOException e) {
                 saving.fail(new IOException(TextFiles.explain(e), e));

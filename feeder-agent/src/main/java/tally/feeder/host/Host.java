@@ -31,6 +31,9 @@ public interface Host extends LogOutput {
     /** Replaces a file, whole or not at all. */
     Pending<Path> save(Path file, String text);
 
+    /** Replaces a file that everybody may read, whole, and without forcing it to the disk. */
+    Pending<Path> publish(Path file, String text);
+
     /** Sleeps until the deadline, a link or helper that has news, or a request to stop. It may return early. */
     void await(long deadline);
 

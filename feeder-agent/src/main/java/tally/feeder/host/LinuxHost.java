@@ -24,6 +24,8 @@ import org.slf4j.event.Level;
 public final class LinuxHost implements Host, Closeable {
     private static final long NANOS_PER_MILLI = 1_000_000;
 
+    private static final long FLUSH_TIMEOUT_MILLIS = 300;
+
     private final Selector selector;
     private final Consumer<SelectionKey> markReady = LinuxHost::markReady;
     private final SecureRandom random = new SecureRandom();
@@ -31,11 +33,17 @@ public final class LinuxHost implements Host, Closeable {
     private final BlockingCalls helpers;
     private final BiConsumer<Level, String> log;
     private final @Nullable Systemd systemd;
+    private @Nullable LogQueue logQueue;
     private volatile boolean stopRequested;
 
     /** Logs to standard error. */
     public LinuxHost() throws IOException {
-        this(new Log()::write);
+        this(new LogQueue(new Log()::write));
+    }
+
+    private LinuxHost(LogQueue queue) throws IOException {
+        this(queue::add);
+        logQueue = queue;
     }
 
     public LinuxHost(BiConsumer<Level, String> log) throws IOException {
@@ -60,6 +68,9 @@ public final class LinuxHost implements Host, Closeable {
             key.channel().close();
         }
         selector.close();
+        if (logQueue != null) {
+            logQueue.flush(FLUSH_TIMEOUT_MILLIS);
+        }
     }
 
     private static void markReady(SelectionKey key) {
@@ -116,6 +127,11 @@ public final class LinuxHost implements Host, Closeable {
     @Override
     public Pending<Path> save(Path file, String text) {
         return helpers.save(file, text);
+    }
+
+    @Override
+    public Pending<Path> publish(Path file, String text) {
+        return helpers.publish(file, text);
     }
 
     @Override

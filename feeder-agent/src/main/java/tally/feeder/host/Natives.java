@@ -18,6 +18,9 @@ public final class Natives {
                     case "amd64" -> "x86_64-linux-gnu";
                     default -> null;
                 };
+        if (Boolean.getBoolean("tally.installed")) {
+            System.setProperty("jna.nounpack", "true");
+        }
         if (shipped != null && triplet != null) {
             System.setProperty("jna.boot.library.path", shipped + "/" + triplet);
             System.setProperty("jna.nounpack", "true");

@@ -44,7 +44,7 @@ final class SocketListener implements Listener, Runnable {
 
     private void bindLocal(UnixDomainSocketAddress local) throws IOException {
         if (LocalSocket.isServed(local.getPath())) {
-            throw new IOException("another feeder is using it");
+            throw new IOException("another process is using it");
         }
         Files.deleteIfExists(local.getPath());
         channel.bind(local, BACKLOG);

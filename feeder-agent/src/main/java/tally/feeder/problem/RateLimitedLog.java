@@ -56,14 +56,31 @@ public final class RateLimitedLog {
         info(line);
     }
 
-    private boolean write(Level level, String line) {
-        if (!allowance.tryTake(SECONDS_PER_LINE, output.now())) {
+    long now() {
+        return output.now();
+    }
+
+    void holdBack() {
+        heldBack++;
+    }
+
+    /** Returns false if the allowance is spent. */
+    boolean write(Level level, String line) {
+        if (allowance.available(output.now()) < SECONDS_PER_LINE) {
             heldBack++;
             return false;
+        }
+        force(level, line);
+        return true;
+    }
+
+    /** Goes into debt if need be, up to one burst. */
+    void force(Level level, String line) {
+        if (allowance.available(output.now()) > -BURST_LINES * SECONDS_PER_LINE) {
+            allowance.charge(SECONDS_PER_LINE, output.now());
         }
         String note = heldBack == 0 ? "" : " [" + Format.count(heldBack) + " similar lines not logged]";
         output.log(level, Format.printable(line) + note);
         heldBack = 0;
-        return true;
     }
 }

@@ -8,7 +8,7 @@ import tally.feeder.batch.Backlog;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
-import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.problem.StateLog;
 
 /** Judges whether an open session keeps up, and logs each turn for the worse or the better. */
 final class DeliveryHealth {
@@ -18,16 +18,14 @@ final class DeliveryHealth {
     /** With no acknowledgement for this long, the line is more likely down than slow. */
     private static final long STALLED_MILLIS = 4 * SECOND;
 
-    private final String subject;
-    private final RateLimitedLog log;
+    private final StateLog log;
     private final Cursor cursor;
     private @Nullable Problem problem;
     private long missedBatches;
     private long missedAt = LONG_AGO;
     private long missedLogged;
 
-    DeliveryHealth(String subject, RateLimitedLog log, Cursor cursor) {
-        this.subject = subject;
+    DeliveryHealth(StateLog log, Cursor cursor) {
         this.log = log;
         this.cursor = cursor;
     }
@@ -43,8 +41,8 @@ final class DeliveryHealth {
         missedBatches = cursor.missedBatches();
         missedAt = LONG_AGO;
         problem = lag > BEHIND_MILLIS ? ProblemKind.CATCHING_UP.with() : null;
-        log.recovered(subject + ": connected" + misses()
-                + (problem == null ? "." : "; " + Format.duration(lag) + " of backlog follow."));
+        log.good(
+                "connected" + misses() + (problem == null ? "." : "; " + Format.duration(lag) + " of backlog follow."));
     }
 
     void review(Session session, long now) {
@@ -57,14 +55,14 @@ final class DeliveryHealth {
         boolean missing = now - missedAt < BEHIND_MILLIS;
         if (!missing && Math.max(stalled, cursor.lag(now)) <= (problem == null ? BEHIND_MILLIS : CAUGHT_UP_MILLIS)) {
             if (problem != null) {
-                log.recovered(subject + ": caught up" + misses() + ".");
+                log.good("caught up" + misses() + ".");
             }
             problem = null;
         } else if (problem == null || (missing && problem.kind() != ProblemKind.TOO_SLOW)) {
             problem = stalled >= STALLED_MILLIS
                     ? ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(STALLED_MILLIS))
                     : ProblemKind.TOO_SLOW.with();
-            log.trouble(subject, problem, "It misses what waits for " + Format.duration(Backlog.MAX_AGE_MILLIS) + ".");
+            log.bad(problem, "It misses what waits for " + Format.duration(Backlog.MAX_AGE_MILLIS) + ".");
         }
     }
 

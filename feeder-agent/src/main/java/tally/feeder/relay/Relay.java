@@ -22,6 +22,7 @@ import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.problem.StateLog;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 import tally.feeder.wire.Wire;
@@ -50,7 +51,7 @@ final class Relay {
     private record Closed() implements State {}
 
     private final RelayContext context;
-    private final RateLimitedLog log;
+    private final StateLog log;
     private final Connector connector;
     private final Retries retries = new Retries();
     private final Cursor cursor;
@@ -63,17 +64,18 @@ final class Relay {
     private long workedAt;
     private long dialsCharged;
     private @Nullable Problem lastError;
+    private long lastErrorAt;
 
-    Relay(RelayContext context, Choice choice, RateLimitedLog log, Predicate<InetAddress> allowed) {
+    Relay(RelayContext context, Choice choice, RateLimitedLog lines, Predicate<InetAddress> allowed) {
         this.context = context;
         this.choice = choice;
-        this.log = log;
+        log = new StateLog(subject(), lines);
         Host host = context.host();
         PublicKey key = choice.relay().key();
         Consumer<List<RelayAddress>> offer =
                 hints -> context.discovery().offer(key, requireNonNull(inetAddress()), hints);
         cursor = new Cursor(context.backlog());
-        health = new DeliveryHealth(subject(), log, cursor);
+        health = new DeliveryHealth(log, cursor);
         connector = new Connector(
                 new Dialer(host, choice.relay().endpoint(), Link.Purpose.RELAY, allowed),
                 link -> new Session(
@@ -82,6 +84,7 @@ final class Relay {
     }
 
     long poll(long now) {
+        log.poll(now);
         cursor.skipExpired();
         if (state instanceof Waiting waiting && now >= waiting.until()) {
             long solventAt = context.budget().solventAt();
@@ -162,6 +165,7 @@ final class Relay {
                 reportedState(now),
                 state instanceof Open ? health.problem() : lastError,
                 lastError,
+                lastError == null ? null : Long.valueOf(now - lastErrorAt),
                 state instanceof Waiting waiting ? Long.valueOf(waiting.until() - now) : null,
                 bytesSent(),
                 cursor.sent(),
@@ -219,9 +223,10 @@ final class Relay {
                     problem.kind() == ProblemKind.FORBIDDEN_ADDRESS ? Availability.FORBIDDEN : Availability.UNPROVEN;
         }
         lastError = problem;
+        lastErrorAt = now;
         String lasted =
                 state instanceof Open open ? "The session lasted " + Format.duration(now - open.since()) + ". " : "";
-        log.trouble(subject(), problem, lasted + "Next try in " + Format.duration(wait) + ".");
+        log.bad(problem, lasted + "Next try in " + Format.duration(wait) + ".");
         return wait;
     }
 }

@@ -18,6 +18,7 @@ public record RelayReport(
         State state,
         @Nullable Problem problem,
         @Nullable Problem lastError,
+        @Nullable Long sinceLastErrorMillis,
         @Nullable Long nextTryMillis,
         long sentBytes,
         Count sent,

@@ -45,6 +45,7 @@ public record FeederSettings(
         Place place = PlaceSetting.read(entries, geoid);
         int ceiling = entries.get(Setting.CEILING).read(text -> Numbers.whole(text, MIN_CEILING, MAX_CEILING));
         Path state = entries.get(Setting.STATE).path();
+        MetricsSetting.read(entries, null);
         RelaySettings relays = RelaySettings.read(entries, where);
         long budget = entries.get(Setting.BUDGET).read(text -> budget(text, relays.slots()));
         return new FeederSettings(sources, relays, place, PlaceSetting.isPlaceholder(entries), ceiling, budget, state);

@@ -44,6 +44,10 @@ public enum Setting {
             "The most upload a month, to all relays together, such as 5 GB. Receptions are thinned so that every aircraft stays visible."),
     STATE("DIR", "/var/lib/tally-feeder", "The folder that holds the key and the relay hints."),
 
+    METRICS(
+            "FILE|off",
+            null,
+            "A .prom file for node_exporter. Default: metrics.prom in the service's folder under /run, and otherwise off."),
     LISTEN("HOST:PORT", "127.0.0.1:10900", "Where feeders connect."),
     ACCEPT(
             "KEY [NAME]|any",
@@ -91,11 +95,12 @@ public enum Setting {
                 CLOCK,
                 CEILING,
                 BUDGET,
+                METRICS,
                 STATE);
     }
 
     public static List<Setting> ofSink() {
-        return List.of(LISTEN, ACCEPT, BEAST_OUT, UAT_OUT, ARCHIVE, ARCHIVE_LIMIT, SINK_STATE);
+        return List.of(LISTEN, ACCEPT, BEAST_OUT, UAT_OUT, ARCHIVE, ARCHIVE_LIMIT, METRICS, SINK_STATE);
     }
 
     /** The name in a file, and after the dashes of a flag. */
@@ -116,7 +121,7 @@ public enum Setting {
     }
 
     public boolean isPath() {
-        return this == STATE || this == SINK_STATE || this == ARCHIVE;
+        return this == STATE || this == SINK_STATE || this == ARCHIVE || this == METRICS;
     }
 
     boolean isRepeatable() {

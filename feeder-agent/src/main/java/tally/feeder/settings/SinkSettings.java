@@ -46,6 +46,7 @@ public record SinkSettings(
             throw new BadSetting(
                     "accept is not set, so the sink would admit nobody; give it each feeder's key, or any");
         }
+        MetricsSetting.read(entries, null);
         Entry archive = entries.get(Setting.ARCHIVE);
         return new SinkSettings(
                 entries.get(Setting.LISTEN).read(Endpoint::parse),

@@ -25,6 +25,7 @@ final class FeederRecord {
     private @Nullable String address;
     private @Nullable ReceiverInfo info;
     private boolean oldKey;
+    private int sessions;
     private long batchAt = LONG_AGO;
     private long receptions;
     private long dropped;
@@ -36,9 +37,17 @@ final class FeederRecord {
         rate = new RateMeter(now);
     }
 
-    void connected(String from, boolean underOldKey) {
+    /** Returns whether it is the only session. */
+    boolean opened(String from, boolean underOldKey) {
         address = from;
         oldKey = underOldKey;
+        return sessions++ == 0;
+    }
+
+    /** Returns whether it was the last. */
+    boolean closed() {
+        sessions = Math.max(0, sessions - 1);
+        return sessions == 0;
     }
 
     void describedAs(ReceiverInfo newest) {

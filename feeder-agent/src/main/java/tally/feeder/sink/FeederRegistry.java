@@ -15,7 +15,9 @@ import tally.feeder.limit.BoundedMap;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.LogOutput;
+import tally.feeder.problem.Problem;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.problem.StateLog;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.ReceiverInfo;
@@ -33,10 +35,11 @@ public final class FeederRegistry {
     private final Map<PublicKey, FeederRecord> listed = new HashMap<>();
 
     private final Map<PublicKey, FeederRecord> unlisted = new BoundedMap<>(SinkSettings.MAX_KEYS);
-    private final Map<PublicKey, RateLimitedLog> sessionLogs = new HashMap<>();
+    private final Map<PublicKey, StateLog> sessionLogs = new HashMap<>();
     /** Anybody can make up keys, so the comings and goings of unlisted ones share one allowance of lines. */
     private final RateLimitedLog unlistedLog;
 
+    private final RateLimitedLog refusals;
     private final TokenBucket unlistedFaultLines;
     private SinkSettings settings;
     private long batches;
@@ -49,6 +52,7 @@ public final class FeederRegistry {
         this.settings = settings;
         this.consumer = consumer;
         unlistedLog = new RateLimitedLog(host);
+        refusals = new RateLimitedLog(host);
         unlistedFaultLines = new TokenBucket(1, 10 * MAX_UNLISTED_FAULT_LINES, host.now());
     }
 
@@ -70,6 +74,7 @@ public final class FeederRegistry {
     }
 
     void apply(SinkSettings changed) {
+        sessionLogs.keySet().removeIf(key -> !settings.nameOf(key).equals(changed.nameOf(key)));
         settings = changed;
         for (PublicKey key : List.copyOf(listed.keySet())) {
             if (!isListed(key)) {
@@ -89,8 +94,32 @@ public final class FeederRegistry {
         return "feeder " + (name.isEmpty() ? key + " (no name)" : name);
     }
 
-    RateLimitedLog sessionLog(PublicKey key) {
-        return isListed(key) ? sessionLogs.computeIfAbsent(key, each -> new RateLimitedLog(host)) : unlistedLog;
+    /** Only a feeder's first session and its last are news. */
+    void opened(PublicKey key, String address, boolean underOldKey) {
+        if (recordOf(key).opened(address, underOldKey)) {
+            logSession(key, "connected from " + address + (underOldKey ? ", to the old key." : "."));
+        }
+    }
+
+    void closed(PublicKey key, Problem why) {
+        if (recordOf(key).closed()) {
+            logSession(key, "left: " + why);
+        }
+    }
+
+    private void logSession(PublicKey key, String text) {
+        if (isListed(key)) {
+            sessionLogs
+                    .computeIfAbsent(key, each -> new StateLog(subject(key), new RateLimitedLog(host)))
+                    .good(text);
+        } else {
+            unlistedLog.info(subject(key) + ": " + text);
+        }
+    }
+
+    /** For a connection that proved a key and was refused. A scanner's lines must not hide these. */
+    RateLimitedLog refusals() {
+        return refusals;
     }
 
     FeederRecord recordOf(PublicKey key) {
@@ -119,7 +148,8 @@ public final class FeederRegistry {
         consumer.info(info.key(), signed);
     }
 
-    void sampleRates(long now) {
+    void tick(long now) {
+        sessionLogs.values().forEach(log -> log.poll(now));
         listed.values().forEach(feeder -> feeder.sampleRate(now));
         unlisted.values().forEach(feeder -> feeder.sampleRate(now));
     }

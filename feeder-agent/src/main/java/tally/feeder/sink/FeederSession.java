@@ -126,10 +126,7 @@ final class FeederSession {
         phase = Phase.OPEN;
         connection.send(new WireRecord.Welcome(Wire.VERSION), now);
         connection.send(new WireRecord.RateLimit(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND), now);
-        registry.recordOf(key).connected(address, !channel.isUnderFirstIdentity());
-        registry.sessionLog(key)
-                .recovered(registry.subject(key) + " connected from " + address
-                        + (channel.isUnderFirstIdentity() ? "." : ", to the old key."));
+        registry.opened(key, address, !channel.isUnderFirstIdentity());
     }
 
     private void requireOwn(PublicKey signer) throws ProtocolException {
@@ -157,11 +154,9 @@ final class FeederSession {
 
     private void close(Problem why) {
         if (phase == Phase.OPEN) {
-            registry.sessionLog(connection.peer()).info(registry.subject(connection.peer()) + " left: " + why);
+            registry.closed(connection.peer(), why);
         } else {
-            // A scanner's lines must not hide those of somebody who has a key and wants to be admitted.
-            (connection.isHandshaken() ? registry.sessionLog(connection.peer()) : strangers)
-                    .trouble("turned away " + address, why, "");
+            (connection.isHandshaken() ? registry.refusals() : strangers).trouble("turned away " + address, why, "");
         }
         phase = Phase.CLOSING;
         connection.close();

@@ -94,7 +94,7 @@ public final class Sink implements Part {
         }
         if (now >= sampleAt) {
             sampleAt = now + SAMPLE_MILLIS;
-            registry.sampleRates(now);
+            registry.tick(now);
         }
         if (now >= summaryAt) {
             summaryAt = now + SUMMARY_MILLIS;

@@ -21,6 +21,7 @@ import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.problem.StateLog;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.Endpoint;
@@ -52,12 +53,11 @@ public final class Source {
     private record Open(Link link, StreamDecoder decoder, StreamHealth health) implements State {}
 
     private final SourceSetting setting;
-    private final String subject;
     private final Host host;
     private final long startedAt;
     private final Transport transport;
     private final ReceptionFilter filter;
-    private final RateLimitedLog log;
+    private final StateLog log;
     private final RateMeter rate;
     private final ByteBuffer buffer = ByteBuffer.allocate(READ_BYTES);
     private State state = new Closed();
@@ -72,9 +72,8 @@ public final class Source {
     public Source(Host host, SourceSetting setting, ReceptionConsumer consumer) {
         this.setting = setting;
         this.host = host;
-        subject = setting.subject();
         startedAt = host.now();
-        log = new RateLimitedLog(host);
+        log = new StateLog(setting.subject(), new RateLimitedLog(host));
         Endpoint endpoint = setting.endpoint();
         transport = endpoint == null
                 ? new SerialTransport(host, setting.address(), setting.baud())
@@ -86,6 +85,7 @@ public final class Source {
 
     /** With {@code drain}, reads now whatever the pace, because a batch is about to be sealed. */
     public long poll(long now, boolean drain) {
+        log.poll(now);
         rate.sample(filter.receptions(), now);
         try {
             if (state instanceof Closed && (now < dueAt || !open(now))) {
@@ -211,11 +211,10 @@ public final class Source {
         boolean works = found == null && linkWorks;
         if (works && !working) {
             StreamFormat format = filter.format();
-            log.recovered(subject + ": connected" + transport.detail()
-                    + (format == null ? "" : ", receiving " + format.label()) + ".");
+            log.good("connected" + transport.detail() + (format == null ? "" : ", receiving " + format.label()) + ".");
             problem = null;
         } else if (found != null && !found.equals(problem)) {
-            log.trouble(subject, found, "Still listening.");
+            log.bad(found, "Still listening.");
             problem = found;
         }
         working = works;
@@ -233,7 +232,7 @@ public final class Source {
         }
         working = false;
         problem = why;
-        log.trouble(subject, why, "Trying again every 1 to 10 s.");
+        log.bad(why, "Trying again every 1 to 10 s.");
         dueAt = now + (why.kind() == ProblemKind.WRONG_FORMAT ? MAX_RETRY_MILLIS : backoff.nextWait(MAX_RETRY_MILLIS));
     }
 }

@@ -10,6 +10,7 @@ import tally.feeder.beast.StreamFormat;
 import tally.feeder.limit.FlapDetector;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.problem.StateLog;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.wire.ClockClass;
 
@@ -18,7 +19,7 @@ final class Timebase {
     private final SourceSetting setting;
     private final @Nullable ClockClass stated;
     private final ReceptionConsumer consumer;
-    private final RateLimitedLog log;
+    private final StateLog log;
     private final FlapDetector twoClocks = new FlapDetector(10 * SECOND);
     private final CounterRate rate = new CounterRate();
 
@@ -39,7 +40,7 @@ final class Timebase {
         this.setting = setting;
         this.stated = setting.clock();
         this.consumer = consumer;
-        this.log = log;
+        this.log = new StateLog(setting.subject(), log);
         evidence = weigh();
         updateTicks();
     }
@@ -87,6 +88,7 @@ final class Timebase {
 
     /** Call after each read. */
     void review(boolean uatOnly, long now) {
+        log.poll(now);
         if (newest != 0) {
             rate.sample(newest, now);
             newest = 0;
@@ -123,12 +125,11 @@ final class Timebase {
         ClockClass before = clock();
         evidence = found;
         if (found == ClockEvidence.UNTIMED) {
-            log.trouble(setting.subject(), ProblemKind.UNTIMED.with(setting.timingAdvice()), "They are still sent.");
+            log.bad(ProblemKind.UNTIMED.with(setting.timingAdvice()), "They are still sent.");
         } else if (found == ClockEvidence.TWO_CLOCKS) {
-            log.trouble(setting.subject(), ProblemKind.TWO_CLOCKS.with(), "Receptions are still sent.");
+            log.bad(ProblemKind.TWO_CLOCKS.with(), "Receptions are still sent.");
         } else if (clock() != before) {
-            log.recovered(
-                    setting.subject() + ": the clock is now declared " + clock().label() + ": " + found.reason() + ".");
+            log.good("the clock is now declared " + clock().label() + ": " + found.reason() + ".");
         }
     }
 

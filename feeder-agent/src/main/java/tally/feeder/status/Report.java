@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.relay.RelayReport;
+import tally.feeder.settings.FeederSettings;
 import tally.feeder.source.SourceReport;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.PublicKey;
@@ -21,6 +22,7 @@ import tally.feeder.wire.PublicKey;
 public record Report(
         String software,
         PublicKey key,
+        FeederSettings settings,
         long uptimeMillis,
         ClockClass clock,
         long batches,

@@ -1,5 +1,6 @@
 package tally.feeder.status;
 
+import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.Map;
@@ -18,6 +19,8 @@ public final class ReportJson {
     public static final String DEGRADED = "degraded";
     public static final String NOT_RUNNING = "not_running";
 
+    public static final String UNKNOWN = "unknown";
+
     private static final int FORMAT = 1;
 
     private ReportJson() {}
@@ -29,6 +32,11 @@ public final class ReportJson {
         json.key("key").value(report.key().toString());
         json.key("uptime_s").value(report.uptimeMillis() / SECOND);
         json.key("clock").value(report.clock().label());
+        PlaceFormat.write(report.settings().place(), json.key("place"));
+        json.key("ceiling").value(report.settings().ceiling());
+        long quietLimit = report.settings().sources().get(0).quietLimitMillis();
+        json.key("quiet_limit_s").value(seconds(quietLimit == NEVER ? null : Long.valueOf(quietLimit)));
+        write(report.overCeiling(), json);
         json.key("sealed_batches").value(report.batches());
         json.key("ceiling_dropped").value(report.dropped());
         json.key("sent_bytes").value(report.sentBytes());
@@ -103,6 +111,7 @@ public final class ReportJson {
         json.key("state").value(Format.key(relay.state()));
         write(relay.problem(), json);
         json.key("last_error").value(Objects.toString(relay.lastError(), null));
+        json.key("last_error_ago_s").value(seconds(relay.sinceLastErrorMillis()));
         json.key("next_try_s").value(seconds(relay.nextTryMillis()));
         json.key("sent_bytes").value(relay.sentBytes());
         write("sent", relay.sent(), json);

@@ -31,16 +31,26 @@ public final class ReportText {
     }
 
     private static void feeder(JSONObject report, Page page) {
+        page.line(
+                "place", report.isNull("place") ? "none is sent" : PlaceFormat.describe(report.getJSONObject("place")));
+        page.line(
+                "limits",
+                "ceiling " + Page.count(report, "ceiling") + " bytes a second, budget "
+                        + (report.isNull("budget")
+                                ? "off"
+                                : Format.bytes(report.getJSONObject("budget").getLong("bytes_per_month")))
+                        + ", quiet-limit "
+                        + (report.isNull("quiet_limit_s") ? "off" : Page.seconds(report, "quiet_limit_s")));
         Page.objects(report, "sources").forEach(source -> source(source, page));
         if (report.getLong("ceiling_dropped") > 0) {
             page.line("ceiling", Page.count(report, "ceiling_dropped") + " receptions dropped");
+            page.problem(report);
         }
         JSONObject budget = report.optJSONObject("budget");
         if (budget != null) {
             page.line(
                     "budget",
-                    Format.bytes(budget.getLong("bytes_per_month")) + " a month; "
-                            + Math.round(1000 * budget.getDouble("kept_share")) / 10.0 + "% of receptions kept; about "
+                    Math.round(1000 * budget.getDouble("kept_share")) / 10.0 + "% of receptions kept; about "
                             + Format.bytes(budget.getLong("projected_bytes")) + " in 31 days, with TCP/IP");
         }
         Page.objects(report, "relays").forEach(relay -> relay(relay, page));
@@ -93,7 +103,10 @@ public final class ReportText {
             page.line("", Page.count(relay, "waiting_receptions") + " receptions wait: " + relay.getString("problem"));
         }
         if (!relay.isNull("last_error")) {
-            page.line("", "last error: " + relay.getString("last_error"));
+            page.line(
+                    "",
+                    "last error, " + Page.seconds(relay, "last_error_ago_s") + " ago: "
+                            + relay.getString("last_error"));
         }
     }
 }

@@ -9,14 +9,21 @@ final class Libsodium {
     private Libsodium() {}
 
     /**
-     * The package depends on this soname. The library's own search lists folders and, if it finds nothing, unpacks a
-     * bundled copy into the temporary folder, which will do only for a checkout.
+     * The package depends on one of these sonames. The library's own search lists folders and, if it finds nothing, unpacks a bundled
+     * copy into the temporary folder, which will do only for a checkout.
      */
     private static SodiumJava load() {
         try {
             return new SodiumJava("libsodium.so.23");
         } catch (UnsatisfiedLinkError notInstalled) {
-            return new SodiumJava();
+            try {
+                return new SodiumJava("libsodium.so.26");
+            } catch (UnsatisfiedLinkError neither) {
+                if (Boolean.getBoolean("tally.installed")) {
+                    throw new IllegalStateException("libsodium is missing; run sudo apt install --fix-broken", neither);
+                }
+                return new SodiumJava();
+            }
         }
     }
 

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.MINUTE;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -13,14 +14,20 @@ import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.event.Level;
+import tally.feeder.problem.ProblemException;
 
 class HostTest {
     @TempDir
@@ -52,6 +59,36 @@ class HostTest {
         assertEquals("third", TextFiles.read(file));
         assertEquals(TextFiles.READABLE, PosixFilePermissions.toString(Files.getPosixFilePermissions(file)));
         assertArrayEquals(new String[] {"key"}, folder.toFile().list());
+    }
+
+    @Test
+    void aBlockedLogLosesItsOldestLinesCountedAndBlocksNobody() throws InterruptedException {
+        Semaphore output = new Semaphore(0);
+        CountDownLatch blocked = new CountDownLatch(1);
+        List<String> written = Collections.synchronizedList(new ArrayList<>());
+        LogQueue queue = new LogQueue((level, line) -> {
+            blocked.countDown();
+            output.acquireUninterruptibly();
+            written.add(line);
+        });
+        queue.add(Level.INFO, "first");
+        blocked.await();
+        IntStream.range(0, 1000).forEach(i -> queue.add(Level.INFO, "line " + i));
+        output.release(1000);
+        queue.flush(MINUTE);
+
+        assertTrue(written.get(1).startsWith("744 log lines were lost"));
+        assertEquals(List.of(258, "line 999"), List.of(written.size(), written.get(257)));
+    }
+
+    @Test
+    void oneHolderHasAStateFolderAtATime() throws IOException {
+        StateLock first = new StateLock(folder);
+        assertThrows(ProblemException.class, () -> new StateLock(folder));
+        first.close();
+
+        assertFalse(StateLock.isHeld(folder));
+        new StateLock(folder).close();
     }
 
     @Test

@@ -86,6 +86,11 @@ public final class HurriedHost implements Host {
     }
 
     @Override
+    public Pending<Path> publish(Path file, String text) {
+        return real.publish(file, text);
+    }
+
+    @Override
     public boolean stopRequested() {
         return false;
     }

@@ -54,6 +54,7 @@ final class World implements Host {
     final Set<InetAddress> dialled = new HashSet<>();
     final List<Long> savedAt = new ArrayList<>();
     final List<Pipe> open = new ArrayList<>();
+    final List<String> published = new ArrayList<>();
     String savedText = "";
     String status = "";
     boolean diskFull;
@@ -234,6 +235,14 @@ final class World implements Host {
             savedText = text;
             saving.succeed(file);
         }
+        return saving;
+    }
+
+    @Override
+    public Pending<Path> publish(Path file, String text) {
+        Pending<Path> saving = new Pending<>();
+        published.add(text);
+        saving.succeed(file);
         return saving;
     }
 

@@ -174,7 +174,7 @@ class SinkTest {
         assertEquals(
                 List.of("Tom's roof", SinkReport.State.FEEDING, true),
                 List.of(status().name(), status().state(), status().oldKey()));
-        assertTrue(host.log.contains("feeder Tom's roof connected from 127.0.0.1, to the old key."));
+        assertTrue(host.log.contains("feeder Tom's roof: connected from 127.0.0.1, to the old key."));
         host.skip(66 * SECOND);
         assertEquals(SinkReport.State.AWAY, status().state());
     }

@@ -1,0 +1,75 @@
+package tally.feeder.problem;
+
+import static java.util.Objects.requireNonNull;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
+
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+
+/**
+ * The log of something that has a state, such as a source or a relay. It writes a bounded number of lines, and its last
+ * line is never a state that has passed: when it must hold lines back it says so, and logs the state that then lasts.
+ */
+public final class StateLog {
+    private static final long REMINDER_MILLIS = 6 * HOUR;
+    private static final long MIN_SETTLE_MILLIS = 5 * SECOND;
+    /** Two lines for each such wait keep a day under 400 lines, with the 288 summaries. */
+    private static final long MAX_SETTLE_MILLIS = 40 * MINUTE;
+
+    /** Without a problem, all is well. */
+    private record Line(@Nullable Problem problem, String text, long at) {}
+
+    private final String subject;
+    private final RateLimitedLog log;
+    private @Nullable Line written;
+    private @Nullable Line unsettled;
+    private long settleMillis = MIN_SETTLE_MILLIS;
+
+    public StateLog(String subject, RateLimitedLog log) {
+        this.subject = subject;
+        this.log = log;
+    }
+
+    public void good(String text) {
+        report(new Line(null, subject + ": " + text, log.now()));
+    }
+
+    /** A problem that is reported again and again is logged every six hours. */
+    public void bad(Problem problem, String consequence) {
+        report(new Line(
+                problem, subject + ": " + problem + (consequence.isEmpty() ? "" : ". " + consequence), log.now()));
+    }
+
+    public void poll(long now) {
+        if (unsettled != null && now - unsettled.at() >= settleMillis) {
+            written = unsettled;
+            unsettled = null;
+            settleMillis = Math.min(MAX_SETTLE_MILLIS, 4 * settleMillis);
+            log.force(written.problem() == null ? Level.INFO : Level.WARN, written.text());
+        }
+    }
+
+    private void report(Line line) {
+        Line latest = unsettled != null ? unsettled : written;
+        boolean repeat =
+                latest != null && line.problem() != null && line.problem().equals(latest.problem());
+        if (repeat && line.at() - requireNonNull(latest).at() < REMINDER_MILLIS) {
+            log.holdBack();
+        } else if (unsettled != null) {
+            log.holdBack();
+            unsettled = line;
+        } else if (log.write(line.problem() == null ? Level.INFO : Level.WARN, line.text())) {
+            settleMillis = written == null || line.at() - written.at() > 2 * MAX_SETTLE_MILLIS
+                    ? MIN_SETTLE_MILLIS
+                    : settleMillis;
+            written = line;
+        } else {
+            unsettled = line;
+            if (written != null) {
+                log.force(Level.WARN, subject + ": " + ProblemKind.KEEPS_CHANGING.with() + ".");
+            }
+        }
+    }
+}

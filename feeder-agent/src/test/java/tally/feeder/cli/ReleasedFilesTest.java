@@ -1,0 +1,61 @@
+package tally.feeder.cli;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.apache.commons.cli.ParseException;
+import org.junit.jupiter.api.Test;
+import tally.feeder.archive.Findings;
+import tally.feeder.archive.Verifier;
+import tally.feeder.discovery.Choice;
+import tally.feeder.discovery.Discovery;
+import tally.feeder.host.HurriedHost;
+import tally.feeder.settings.FeederSettings;
+import tally.feeder.settings.SinkSettings;
+import tally.feeder.wire.Identity;
+import tally.feeder.wire.Place;
+import tally.feeder.wire.PublicKey;
+
+/** Files exactly as releases wrote them. They must open in every later one. */
+class ReleasedFilesTest {
+    private static final Path FIRST = Path.of("src/test/resources/1.0.0");
+
+    private static Invocation call(Command command, String file) throws ParseException {
+        return new Invocation(
+                command, new String[] {"--config", FIRST.resolve(file).toString()});
+    }
+
+    @Test
+    void theKeySettingsAndHintsOfTheFirstReleaseOpenWhole() throws Exception {
+        Invocation call = call(Command.RUN, "tally-feeder.conf");
+        FeederSettings settings = call.interpret(call.entries());
+        PublicKey key =
+                Identity.fromKeyFile(Files.readString(FIRST.resolve("key"))).publicKey();
+        HurriedHost host = new HurriedHost();
+        Discovery discovery = new Discovery(host, settings.relays(), FIRST, Files.readString(FIRST.resolve("hints")));
+
+        assertEquals(new Place(525_163_000, -13_777_000, 34, 0), settings.place());
+        assertEquals(
+                List.of(50_000, 2, 2),
+                List.of(
+                        settings.ceiling(),
+                        settings.sources().size(),
+                        settings.relays().slots()));
+        assertEquals(Choice.Role.ANCHOR, discovery.firstChoice().get(1).role());
+        assertEquals(List.of(), host.log);
+        assertTrue(
+                SinkSettings.read(call(Command.SINK, "tally-feeder-sink.conf").entries())
+                        .listed()
+                        .containsKey(key));
+    }
+
+    @Test
+    void anArchiveInFormatOneVerifies() {
+        Findings findings = Verifier.verify(List.of(Path.of("src/test/resources/1.1.0")), batch -> {}, percent -> {});
+
+        assertTrue(findings.isSound() && findings.feeders().values().iterator().next().receptions > 0);
+    }
+}

@@ -1,0 +1,63 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.json.JSONObject;
+import org.junit.jupiter.api.Test;
+import tally.feeder.host.EventLoop;
+import tally.feeder.status.MetricsFile;
+import tally.feeder.status.Prometheus;
+import tally.feeder.status.ReportJson;
+
+class MetricsTest {
+    private final Station station = new Station();
+    private final FakeRelay relay = station.addRelay("north");
+
+    private String metrics(String instance) {
+        return Prometheus.of(
+                new JSONObject(ReportJson.write(station.report())), false, instance, station.world.wallMillis());
+    }
+
+    @Test
+    void aProblemIsALabelAndAFurtherAntennaHasItsOwnSeries() {
+        relay.become(FakeRelay.Mood.DOWN);
+        station.runFor(40 * SECOND);
+
+        assertTrue(
+                metrics(null)
+                        .lines()
+                        .toList()
+                        .containsAll(
+                                List.of(
+                                        "tally_feeder_feeding 0",
+                                        "tally_feeder_report_timestamp_seconds 1798761640",
+                                        "# TYPE tally_feeder_source_receptions_total counter",
+                                        "tally_feeder_source_receptions_total{source=\"source\"} "
+                                                + station.source().receptions(),
+                                        "tally_feeder_relay_missed_receptions_total{relay=\"north:10900\"} "
+                                                + station.reportOn(relay)
+                                                        .missed()
+                                                        .receptions(),
+                                        "tally_feeder_problem{subject=\"relay north:10900\",problem=\"connection_refused\"} 1")),
+                metrics(null));
+        assertTrue(
+                metrics("a\"b").lines().allMatch(line -> line.startsWith("#") || line.contains("{antenna=\"a\\\"b\"")));
+    }
+
+    @Test
+    void theFileIsReplacedEveryFifteenSecondsOrSooner() {
+        new EventLoop(station.world, new MetricsFile(station.world, Path.of("a.prom"), () -> "" + station.world.now()))
+                .runFor(HOUR);
+
+        List<String> times = station.world.published;
+        assertTrue(times.size() >= 240 && times.size() <= 300);
+        IntStream.range(1, times.size())
+                .forEach(i ->
+                        assertTrue(Long.parseLong(times.get(i)) - Long.parseLong(times.get(i - 1)) <= 15 * SECOND));
+    }
+}
