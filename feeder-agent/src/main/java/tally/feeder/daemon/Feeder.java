@@ -100,8 +100,7 @@ public final class Feeder implements Part {
     public void stop(EventLoop loop) {
         long now = host.now();
         for (Source source : sources) {
-            source.poll(now, true);
-            source.close();
+            source.finish(now);
         }
         stopping = true;
         sealer.finish(now);

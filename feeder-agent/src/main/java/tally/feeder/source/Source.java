@@ -102,6 +102,18 @@ public final class Source {
         return dueAt;
     }
 
+    /** Reads what is left, and closes. A failure now is no news: the serial library closes its ports as the process ends. */
+    public void finish(long now) {
+        try {
+            if (state instanceof Open open) {
+                read(open, true, now);
+            }
+        } catch (IOException e) {
+            // All that was read before it has been passed on.
+        }
+        close();
+    }
+
     public void close() {
         transport.cancel();
         if (state instanceof Open open) {
