@@ -79,7 +79,8 @@ final class Demo {
         // The time counts from the handshake, which a slow board needs a while for.
         loop.runUntil(() -> host.stopRequested() || feeder.report().isFeeding(), Wire.OPENING_TIMEOUT_MILLIS);
         loop.runUntil(host::stopRequested, millis);
-        String status = ReportText.of(new JSONObject(ReportJson.write(feeder.report())));
+        String status =
+                ReportText.of(new JSONObject(ReportJson.of(feeder.report()).text()));
         EventLoop ending = new EventLoop(host, feeder, sink);
         ending.runFor(SETTLE_MILLIS);
         feeder.stop(ending);

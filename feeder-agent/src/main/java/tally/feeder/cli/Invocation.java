@@ -87,7 +87,7 @@ final class Invocation {
     }
 
     private Setting stateSetting() {
-        return unit().equals(Unit.SINK) ? Setting.SINK_STATE : Setting.STATE;
+        return unit().isSink() ? Setting.SINK_STATE : Setting.STATE;
     }
 
     Entries flagged() throws BadSetting {
@@ -115,7 +115,7 @@ final class Invocation {
 
     Entries filed() throws BadSetting {
         try {
-            List<Setting> known = unit().equals(Unit.SINK) ? Setting.ofSink() : Setting.ofFeeder();
+            List<Setting> known = unit().isSink() ? Setting.ofSink() : Setting.ofFeeder();
             return SettingsFile.read(config(), TextFiles.read(Path.of(config())), known);
         } catch (IOException e) {
             throw new BadSetting("cannot read the settings file " + config() + ": " + TextFiles.explain(e)

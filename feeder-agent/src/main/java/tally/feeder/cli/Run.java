@@ -29,7 +29,7 @@ final class Run {
             }
             Feeder feeder = new Feeder(host, settings, identity, savedHints(host, settings.hintsFile()));
             EventLoop loop = new EventLoop(host, feeder);
-            service.serve(loop, () -> feeder.report().headline(), () -> ReportJson.write(feeder.report()));
+            service.serve(loop, () -> feeder.report().headline(), () -> ReportJson.of(feeder.report()));
             feeder.stop(loop);
         }
         return Exit.OK;

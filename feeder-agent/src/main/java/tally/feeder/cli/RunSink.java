@@ -50,7 +50,7 @@ final class RunSink {
                 }
                 return NEVER;
             });
-            service.serve(loop, () -> sink.report().headline(), () -> SinkJson.write(sink.report()));
+            service.serve(loop, () -> sink.report().headline(), () -> SinkJson.of(sink.report()));
             sink.stop();
         }
         return Exit.OK;

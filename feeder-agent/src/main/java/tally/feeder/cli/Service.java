@@ -7,7 +7,6 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
-import org.json.JSONObject;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import tally.feeder.host.EventLoop;
@@ -24,6 +23,7 @@ import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.MetricsSetting;
+import tally.feeder.status.Json;
 import tally.feeder.status.MetricsFile;
 import tally.feeder.status.Prometheus;
 import tally.feeder.status.StatusServer;
@@ -74,11 +74,11 @@ final class Service implements AutoCloseable {
     }
 
     /** Runs the loop until the process is asked to stop. */
-    void serve(EventLoop loop, Supplier<String> headline, Supplier<String> json) {
+    void serve(EventLoop loop, Supplier<String> headline, Supplier<Json> json) {
         Path socket = LocalSocket.ofService().orElse(state.resolve(LocalSocket.NAME));
         try {
             clients = host.listen(UnixDomainSocketAddress.of(socket));
-            loop.add(new StatusServer(host, clients, json));
+            loop.add(new StatusServer(host, clients, () -> json.get().text()));
             LocalSocket.announce(state);
         } catch (IOException e) {
             new RateLimitedLog(host)
@@ -90,8 +90,7 @@ final class Service implements AutoCloseable {
             metrics = new MetricsFile(
                     host,
                     metricsFile,
-                    () -> Prometheus.of(
-                            new JSONObject(json.get()), unit.equals(Unit.SINK), unit.instance(), host.wallMillis()));
+                    () -> Prometheus.of(json.get().tree(), unit.isSink(), unit.instance(), host.wallMillis()));
             loop.add(metrics);
         }
         loop.serve(headline);

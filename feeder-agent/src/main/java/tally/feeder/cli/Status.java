@@ -38,7 +38,7 @@ final class Status {
         String json = named ? ask(call.state()) : ask(unit.state(), List.of(unit.socket()), unit);
         JSONObject report = new JSONObject(json);
         if (call.has(Flag.PROMETHEUS)) {
-            out.print(Prometheus.of(report, unit.equals(Unit.SINK), unit.instance(), System.currentTimeMillis()));
+            out.print(Prometheus.of(report, unit.isSink(), unit.instance(), System.currentTimeMillis()));
         } else {
             out.print(call.has(Flag.JSON) ? json + "\n" : ReportText.of(report));
         }
@@ -72,7 +72,7 @@ final class Status {
                 return ReportJson.withoutAnswer(
                         ReportJson.NOT_RUNNING,
                         "not running: see journalctl -u " + unit.name()
-                                + (unit.equals(Unit.SINK) ? "" : ", or run sudo tally-feeder setup" + unit.flags()));
+                                + (unit.isSink() ? "" : ", or run sudo tally-feeder setup" + unit.flags()));
             }
             return Files.isExecutable(state)
                     ? withoutReport("it has no status socket; see its log")

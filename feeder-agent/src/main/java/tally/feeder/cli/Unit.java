@@ -23,6 +23,10 @@ record Unit(String name, String config, @Nullable String instance) {
                 && folder.getFileName().toString().startsWith("tally-feeder@");
     }
 
+    boolean isSink() {
+        return name.equals(SINK.name);
+    }
+
     Path state() {
         return Path.of("/var/lib", name);
     }
@@ -33,6 +37,6 @@ record Unit(String name, String config, @Nullable String instance) {
 
     /** What selects it on the command line. */
     String flags() {
-        return instance != null ? " --instance " + instance : equals(SINK) ? " --sink" : "";
+        return instance != null ? " --instance " + instance : isSink() ? " --sink" : "";
     }
 }

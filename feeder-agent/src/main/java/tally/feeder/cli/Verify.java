@@ -57,7 +57,7 @@ final class Verify {
             System.err.print(verify.showsProgress ? "\r                \r" : "");
         }
         String report = call.has(Flag.JSON)
-                ? FindingsFormat.json(findings) + "\n"
+                ? FindingsFormat.json(findings).text() + "\n"
                 : FindingsFormat.text(
                         findings,
                         millis -> Instant.ofEpochSecond(millis / SECOND).toString());

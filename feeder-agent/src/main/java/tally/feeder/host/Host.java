@@ -42,6 +42,11 @@ public interface Host extends LogOutput {
     /** False while a helper thread has been stuck in one call for minutes. */
     boolean blockingCallsAdvance();
 
+    /** Whether systemd is listening. */
+    default boolean isSupervised() {
+        return true;
+    }
+
     /** Sends systemd a notification, if it is listening. */
     void notifySystemd(String state);
 }

@@ -161,6 +161,11 @@ public final class LinuxHost implements Host, Closeable {
     }
 
     @Override
+    public boolean isSupervised() {
+        return systemd != null;
+    }
+
+    @Override
     public void notifySystemd(String state) {
         if (systemd != null) {
             systemd.tell(state);

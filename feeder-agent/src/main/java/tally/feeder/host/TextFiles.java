@@ -68,19 +68,18 @@ public final class TextFiles {
         write(
                 file,
                 text.getBytes(UTF_8),
-                true,
                 temporary -> handOver(temporary, permissions),
                 temporary -> rename(temporary, file));
     }
 
     /** For a file that is replaced all the time: readable by all, and never forced to the disk. */
     public static void publish(Path file, String text) throws IOException {
-        write(
-                file,
-                text.getBytes(UTF_8),
-                false,
-                temporary -> handOver(temporary, READABLE),
-                temporary -> rename(temporary, file));
+        // Far cheaper than the careful way. Making the file anew follows no link that stood in its place.
+        Path temporary = file.resolveSibling(file.getFileName() + ".new");
+        Files.deleteIfExists(temporary);
+        Files.write(temporary, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+        setPermissions(temporary, READABLE);
+        rename(temporary, file);
     }
 
     /** Throws {@link FileAlreadyExistsException} sooner than replace anything. Only a link does that without a race. */
@@ -88,7 +87,6 @@ public final class TextFiles {
         write(
                 file,
                 text.getBytes(UTF_8),
-                true,
                 temporary -> handOver(temporary, permissions),
                 temporary -> Files.createLink(file, temporary));
     }
@@ -100,7 +98,6 @@ public final class TextFiles {
         write(
                 real,
                 content,
-                true,
                 temporary -> {
                     copyOwner(real, temporary);
                     setPermissions(temporary, permissions);
@@ -127,21 +124,17 @@ public final class TextFiles {
         return owner.equals(0) || owner.equals(Libc.geteuid());
     }
 
-    private static void write(Path file, byte[] content, boolean durable, Step prepare, Step place) throws IOException {
+    private static void write(Path file, byte[] content, Step prepare, Step place) throws IOException {
         Path temporary = Files.createTempFile(folderOf(file), "." + file.getFileName(), ".new");
         try {
             try (FileChannel out = FileChannel.open(temporary, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
                 Channels.newOutputStream(out).write(content);
                 prepare.apply(temporary);
-                if (durable) {
-                    out.force(true);
-                }
+                out.force(true);
             }
             place.apply(temporary);
-            if (durable) {
-                try (FileChannel entries = FileChannel.open(folderOf(file))) {
-                    entries.force(true);
-                }
+            try (FileChannel entries = FileChannel.open(folderOf(file))) {
+                entries.force(true);
             }
         } finally {
             Files.deleteIfExists(temporary);

@@ -40,7 +40,10 @@ public final class Watchdog implements Part {
                         ProblemKind.CALL_HANGS.with(Format.duration(BlockingCalls.STUCK_NANOS / 1_000_000))
                                 + ". The watchdog will restart the feeder.");
             }
-            host.notifySystemd(stuck ? "STATUS=degraded: a system call hangs" : "WATCHDOG=1\nSTATUS=" + status.get());
+            if (host.isSupervised()) {
+                host.notifySystemd(
+                        stuck ? "STATUS=degraded: a system call hangs" : "WATCHDOG=1\nSTATUS=" + status.get());
+            }
         }
         return dueAt + SLACK_MILLIS;
     }

@@ -4,6 +4,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One thing that went wrong: its kind, and the details that its sentence and its fix ask for. */
 public record Problem(ProblemKind kind, List<Object> details) {
@@ -32,5 +33,16 @@ public record Problem(ProblemKind kind, List<Object> details) {
             at = template.indexOf('>', at) + 1;
         }
         return text.append(template, at, template.length()).toString();
+    }
+
+    /** By hand, because a record's generated one costs a running feeder a megabyte to link. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Problem problem && kind == problem.kind && details.equals(problem.details);
+    }
+
+    @Override
+    public int hashCode() {
+        return 31 * kind.hashCode() + details.hashCode();
     }
 }

@@ -7,7 +7,6 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 import tally.feeder.batch.Backlog;
 import tally.feeder.batch.Budget;
 import tally.feeder.host.Host;
@@ -49,7 +48,7 @@ final class Session {
     private final Cursor cursor;
     private final Consumer<ByteBuffer> nextBatch;
     private Phase phase = Phase.HANDSHAKE;
-    private WireRecord.@Nullable Info sentInfo;
+    private byte[] sentInfo = new byte[0];
 
     Session(
             Host host,
@@ -112,8 +111,8 @@ final class Session {
     long publish(WireRecord.Info info, long now) throws IOException {
         for (int sent = 0; phase == Phase.OPEN && connection.flush(now); sent++) {
             meter.update(connection, now);
-            if (!info.equals(sentInfo)) {
-                sentInfo = info;
+            if (info.signed() != sentInfo) {
+                sentInfo = info.signed();
                 connection.send(info, now);
             } else if (!cursor.hasNext()) {
                 return NEVER;

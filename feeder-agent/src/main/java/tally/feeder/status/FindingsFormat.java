@@ -12,26 +12,23 @@ import tally.feeder.wire.PublicKey;
 public final class FindingsFormat {
     private FindingsFormat() {}
 
-    public static String json(Findings findings) {
-        StringBuilder text = new StringBuilder();
-        JSONWriter json = new JSONWriter(text)
-                .object()
-                .key("format")
-                .value(1)
-                .key("verified")
-                .value(findings.isSound());
+    public static Json json(Findings findings) {
+        return json -> write(findings, json);
+    }
+
+    private static void write(Findings findings, JSONWriter json) {
+        json.object().key("format").value(1).key("verified").value(findings.isSound());
         json.key("feeders").array();
         findings.feeders().forEach((key, totals) -> write(key, totals, json));
         write(findings.faults(), json.endArray().key("faults"));
         json.key("fault_count").value(findings.faultCount());
         write(findings.tornTails(), json.key("torn_tails"));
         json.endObject();
-        return text.toString();
     }
 
     /** {@code time} puts Unix milliseconds into words. */
     public static String text(Findings findings, LongFunction<String> time) {
-        JSONObject found = new JSONObject(json(findings));
+        JSONObject found = json(findings).tree();
         Page page = new Page();
         for (JSONObject feeder : Page.objects(found, "feeders")) {
             page.line("feeder", feeder.getString("key"));

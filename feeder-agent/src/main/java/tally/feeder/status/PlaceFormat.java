@@ -1,7 +1,6 @@
 package tally.feeder.status;
 
 import java.math.BigDecimal;
-import org.json.JSONArray;
 import org.json.JSONObject;
 import org.json.JSONWriter;
 import org.jspecify.annotations.Nullable;
@@ -15,9 +14,8 @@ public final class PlaceFormat {
     private PlaceFormat() {}
 
     public static String describe(@Nullable Place place) {
-        StringBuilder json = new StringBuilder();
-        write(place, new JSONWriter(json).array()).endArray();
-        return describe(new JSONArray(json.toString()).optJSONObject(0));
+        Json holder = json -> write(place, json.object().key("place")).endObject();
+        return describe(holder.tree().optJSONObject("place"));
     }
 
     static JSONWriter write(@Nullable Place place, JSONWriter json) {

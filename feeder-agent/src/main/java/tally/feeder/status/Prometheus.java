@@ -11,6 +11,16 @@ import tally.feeder.problem.Format;
 
 /** A report in Prometheus's text format. It is made from the JSON, so the file and {@code status} always agree. */
 public final class Prometheus {
+    private static final Map<String, String> LEFT_OUT_LABELS = new LinkedHashMap<>();
+
+    static {
+        for (LeftOut why : LeftOut.values()) {
+            if (why != LeftOut.STRAY_BYTES) {
+                LEFT_OUT_LABELS.put(Format.key(why), label("reason", Format.key(why)));
+            }
+        }
+    }
+
     private final String prefix;
     private final String commonLabels;
     /** By family: its heading, and then its samples by their labels. */
@@ -63,18 +73,16 @@ public final class Prometheus {
         add("source_up", "1 while the source works.", labels, is(source, "receiving") + is(source, "quiet"));
         add("source_receptions_total", "This antenna's own receptions.", labels, source.get("receptions"));
         JSONObject leftOut = source.getJSONObject("left_out");
-        for (LeftOut why : LeftOut.values()) {
-            String reason = Format.key(why);
-            if (why == LeftOut.STRAY_BYTES) {
-                add("source_stray_bytes_total", "Bytes that belong to no frame.", labels, leftOut.optLong(reason));
-            } else {
-                add(
-                        "source_left_out_total",
-                        "Frames and lines that were not published.",
-                        labels + label("reason", reason),
-                        leftOut.optLong(reason));
-            }
-        }
+        LEFT_OUT_LABELS.forEach((reason, label) -> add(
+                "source_left_out_total",
+                "Frames and lines that were not published.",
+                labels + label,
+                leftOut.optLong(reason)));
+        add(
+                "source_stray_bytes_total",
+                "Bytes that belong to no frame.",
+                labels,
+                leftOut.optLong(Format.key(LeftOut.STRAY_BYTES)));
         problem(source.getString("name"), source);
     }
 
@@ -147,15 +155,18 @@ public final class Prometheus {
 
     /** Of two samples with the same labels only the first is kept, because a repeat would spoil the whole scrape. */
     private void add(String name, String help, String labels, Object value) {
-        String family = prefix + name;
-        Map<String, String> lines = families.computeIfAbsent(
-                family,
-                each -> new LinkedHashMap<>(Map.of(
-                        "#",
-                        "# HELP " + family + " " + help + "\n# TYPE " + family
-                                + (name.endsWith("_total") ? " counter\n" : " gauge\n"))));
+        Map<String, String> lines = families.get(name);
+        if (lines == null) {
+            lines = new LinkedHashMap<>();
+            lines.put(
+                    "#",
+                    "# HELP " + prefix + name + " " + help + "\n# TYPE " + prefix + name
+                            + (name.endsWith("_total") ? " counter\n" : " gauge\n"));
+            families.put(name, lines);
+        }
         String all = commonLabels + labels;
-        lines.putIfAbsent(all, family + (all.isEmpty() ? "" : "{" + all.substring(1) + "}") + " " + value + "\n");
+        lines.putIfAbsent(
+                all, prefix + name + (all.isEmpty() ? "" : "{" + all.substring(1) + "}") + " " + value + "\n");
     }
 
     /** With a comma before it. */

@@ -25,9 +25,12 @@ public final class ReportJson {
 
     private ReportJson() {}
 
-    public static String write(Report report) {
-        StringBuilder text = new StringBuilder();
-        JSONWriter json = begin(text, report.isFeeding() ? FEEDING : DEGRADED, report.headline());
+    public static Json of(Report report) {
+        return json -> write(report, json);
+    }
+
+    private static void write(Report report, JSONWriter json) {
+        begin(json, report.isFeeding() ? FEEDING : DEGRADED, report.headline());
         json.key("software").value(report.software());
         json.key("key").value(report.key().toString());
         json.key("uptime_s").value(report.uptimeMillis() / SECOND);
@@ -63,14 +66,12 @@ public final class ReportJson {
             write(relay, json);
         }
         json.endArray().endObject();
-        return text.toString();
     }
 
     /** All that can be said when no feeder answers. */
     public static String withoutAnswer(String state, String summary) {
-        StringBuilder text = new StringBuilder();
-        begin(text, state, summary).endObject();
-        return text.toString();
+        Json report = json -> begin(json, state, summary).endObject();
+        return report.text();
     }
 
     static void write(@Nullable Problem problem, JSONWriter json) {
@@ -78,9 +79,9 @@ public final class ReportJson {
         json.key("problem_label").value(problem == null ? null : problem.kind().label());
     }
 
-    static JSONWriter begin(StringBuilder text, String state, String summary) {
-        JSONWriter json = new JSONWriter(text).object();
-        return json.key("format")
+    static JSONWriter begin(JSONWriter json, String state, String summary) {
+        return json.object()
+                .key("format")
                 .value(FORMAT)
                 .key("state")
                 .value(state)

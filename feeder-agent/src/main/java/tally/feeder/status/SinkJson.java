@@ -13,10 +13,12 @@ import tally.feeder.sink.SinkReport;
 public final class SinkJson {
     private SinkJson() {}
 
-    public static String write(SinkReport report) {
-        StringBuilder text = new StringBuilder();
-        JSONWriter json = ReportJson.begin(
-                text, report.isFeeding() ? ReportJson.FEEDING : ReportJson.DEGRADED, report.headline());
+    public static Json of(SinkReport report) {
+        return json -> write(report, json);
+    }
+
+    private static void write(SinkReport report, JSONWriter json) {
+        ReportJson.begin(json, report.isFeeding() ? ReportJson.FEEDING : ReportJson.DEGRADED, report.headline());
         json.key("software").value(report.software());
         json.key("key").value(report.key().toString());
         json.key("uptime_s").value(report.uptimeMillis() / SECOND);
@@ -27,7 +29,6 @@ public final class SinkJson {
         report.outputs().forEach(output -> write(output, json));
         write(report.archive(), json.endArray().key("archive"));
         json.endObject();
-        return text.toString();
     }
 
     private static void write(SinkReport.FeederStatus feeder, JSONWriter json) {

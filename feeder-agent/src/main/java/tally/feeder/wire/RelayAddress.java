@@ -1,5 +1,7 @@
 package tally.feeder.wire;
 
+import org.jspecify.annotations.Nullable;
+
 /** {@code HOST:PORT=KEY}: where a relay is, and the key that it must prove. */
 public record RelayAddress(Endpoint endpoint, PublicKey key) {
     public static RelayAddress parse(String text) {
@@ -24,5 +26,16 @@ public record RelayAddress(Endpoint endpoint, PublicKey key) {
     @Override
     public String toString() {
         return endpoint + "=" + key;
+    }
+
+    /** By hand, because a record's generated one costs a running feeder a megabyte to link. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof RelayAddress address && toString().equals(address.toString());
+    }
+
+    @Override
+    public int hashCode() {
+        return key.hashCode();
     }
 }

@@ -49,7 +49,8 @@ final class Neighbours implements AutoCloseable {
             Feeder feeder = new Feeder(host, FeederSettings.read(entries, "test", null), KeyFile.fresh(), "");
             loop.add(feeder);
             Listener clients = host.listen(UnixDomainSocketAddress.of(feederState.resolve(LocalSocket.NAME)));
-            loop.add(new StatusServer(host, clients, () -> ReportJson.write(feeder.report())));
+            loop.add(new StatusServer(
+                    host, clients, () -> ReportJson.of(feeder.report()).text()));
         }
         thread.start();
     }

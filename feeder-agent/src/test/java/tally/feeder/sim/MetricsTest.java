@@ -1,5 +1,6 @@
 package tally.feeder.sim;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.SECOND;
@@ -10,6 +11,7 @@ import java.util.stream.IntStream;
 import org.json.JSONObject;
 import org.junit.jupiter.api.Test;
 import tally.feeder.host.EventLoop;
+import tally.feeder.status.Json;
 import tally.feeder.status.MetricsFile;
 import tally.feeder.status.Prometheus;
 import tally.feeder.status.ReportJson;
@@ -19,8 +21,11 @@ class MetricsTest {
     private final FakeRelay relay = station.addRelay("north");
 
     private String metrics(String instance) {
-        return Prometheus.of(
-                new JSONObject(ReportJson.write(station.report())), false, instance, station.world.wallMillis());
+        Json json = ReportJson.of(station.report());
+        assertTrue(json.tree().getJSONArray("sources").getJSONObject(0).isNull("problem"));
+        String direct = Prometheus.of(json.tree(), false, instance, station.world.wallMillis());
+        assertEquals(Prometheus.of(new JSONObject(json.text()), false, instance, station.world.wallMillis()), direct);
+        return direct;
     }
 
     @Test

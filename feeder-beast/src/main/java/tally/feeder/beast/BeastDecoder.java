@@ -57,13 +57,22 @@ final class BeastDecoder {
         int at = from;
         while (at < to) {
             if (escaped) {
-                afterEscape(bytes[at++]);
+                byte next = bytes[at++];
+                // What follows a full frame confirms it, and the frames after that may be plain ones.
+                if (next != ESCAPE && at - 2 >= from && wanted > 0 && filled == wanted) {
+                    flush();
+                    escaped = false;
+                    at -= 2;
+                } else {
+                    afterEscape(next);
+                }
             } else if (unescaped > 0) {
                 unescaped--;
                 at++;
             } else if (bytes[at] == ESCAPE) {
+                int next = wanted == 0 && trusted ? takePlainFrames(bytes, at, to) : at;
                 escaped = true;
-                at++;
+                at = next + 1;
             } else if (filled < wanted) {
                 at = fill(bytes, at, to);
             } else {
@@ -92,6 +101,34 @@ final class BeastDecoder {
         tear();
         dropHeld();
         lines.end();
+    }
+
+    /**
+     * The common case, read where it lies: Mode S frames without a doubled byte, each with the start of the next behind it. Returns where the first
+     * other frame starts.
+     */
+    private int takePlainFrames(byte[] bytes, int from, int to) {
+        int at = from;
+        while (to - at >= 2 + MAX_READ_BYTES + 2) {
+            byte frameType = bytes[at + 1];
+            int end = at + 2 + DATA_AT + (frameType == Reception.MODE_S_LONG ? 14 : 7);
+            int next = at + 2;
+            while (next < end && bytes[next] != ESCAPE) {
+                next++;
+            }
+            if ((frameType != Reception.MODE_S_LONG && frameType != Reception.MODE_S_SHORT)
+                    || next < end
+                    || bytes[end] != ESCAPE
+                    || bytes[end + 1] == ESCAPE) {
+                break;
+            }
+            lines.abandon();
+            skippable = 0;
+            strayBytes = 0;
+            reportReception(frameType, bytes, at + 2);
+            at = end;
+        }
+        return at;
     }
 
     private void afterEscape(byte next) {
@@ -184,17 +221,22 @@ final class BeastDecoder {
     private void report(byte frameType, byte[] frame) {
         binary = true;
         if (frameType >= Reception.MODE_AC && frameType <= Reception.MODE_S_LONG) {
-            int length = frameType == Reception.MODE_S_LONG ? 14 : frameType == Reception.MODE_S_SHORT ? 7 : 2;
-            heard.set(frameType, number(frame, 6), frame[6] & 0xFF, frame, DATA_AT, length);
-            LeftOut.passOn(heard, StreamFormat.BEAST, listener);
+            reportReception(frameType, frame, 0);
         } else {
             reportOther(frameType, frame);
         }
     }
 
+    private void reportReception(byte frameType, byte[] bytes, int at) {
+        binary = true;
+        int length = frameType == Reception.MODE_S_LONG ? 14 : frameType == Reception.MODE_S_SHORT ? 7 : 2;
+        heard.set(frameType, number(bytes, at, 6), bytes[at + 6] & 0xFF, bytes, at + DATA_AT, length);
+        LeftOut.passOn(heard, StreamFormat.BEAST, listener);
+    }
+
     private void reportOther(byte frameType, byte[] frame) {
         if (frameType == RECEIVER_ID) {
-            listener.receiverId(number(frame, 8));
+            listener.receiverId(number(frame, 0, 8));
         } else if (frameType == RADARCAPE_STATUS || isHulcStatus(frameType, frame)) {
             listener.leftOut(LeftOut.STATUS_FRAMES);
             listener.counterStatus(
@@ -246,10 +288,10 @@ final class BeastDecoder {
         listener.damage();
     }
 
-    private static long number(byte[] bytes, int length) {
+    private static long number(byte[] bytes, int at, int length) {
         long value = 0;
         for (int i = 0; i < length; i++) {
-            value = value << 8 | (bytes[i] & 0xFF);
+            value = value << 8 | (bytes[at + i] & 0xFF);
         }
         return value;
     }
