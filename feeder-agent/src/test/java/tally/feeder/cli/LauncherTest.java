@@ -21,12 +21,26 @@ class LauncherTest {
                 .matcher(launcher)
                 .results()
                 .forEach(match -> patterns.add(match.group(1)));
-        Pattern.compile("'([\\w*/]+)'")
+        Pattern.compile("'([\\w*/.]+)'")
                 .matcher(launcher)
                 .results()
-                .forEach(match -> patterns.add(match.group(1) + ".*"));
+                .map(match -> match.group(1))
+                .forEach(code -> patterns.add(code.contains(".") ? code : code + ".*"));
         List<String> methods = new ClassFileImporter()
-                .importPackages("tally", "com.southernstorm", "sun.nio.ch").stream()
+                        .importPackages(
+                                "tally",
+                                "com.southernstorm",
+                                "com.goterl",
+                                "com.sun.jna",
+                                "com.fazecast",
+                                "sun.nio.ch",
+                                "java.nio",
+                                "java.util",
+                                "java.lang",
+                                "java.security",
+                                "jdk.internal.misc",
+                                "jdk.internal.util")
+                        .stream()
                         .flatMap(type -> type.getMethods().stream()
                                 .map(method -> type.getName().replace('.', '/') + "." + method.getName()))
                         .toList();
