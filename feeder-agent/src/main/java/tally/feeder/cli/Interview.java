@@ -31,9 +31,13 @@ final class Interview {
     private final Host host;
     private final Dialogue owner;
     private final Autodetect autodetect;
+    /** It is not offered the usual port, which is the first antenna's. */
+    private final boolean furtherAntenna;
+
     private Entries entries;
 
-    Interview(Host host, Dialogue owner, Autodetect autodetect, Entries entries) {
+    Interview(Host host, Dialogue owner, Autodetect autodetect, Entries entries, boolean furtherAntenna) {
+        this.furtherAntenna = furtherAntenna;
         this.host = host;
         this.owner = owner;
         this.autodetect = autodetect;
@@ -53,7 +57,10 @@ final class Interview {
     private List<SourceSetting> askSources() throws IOException {
         while (true) {
             try {
-                ask("1090 MHz receiver (HOST:PORT, a serial device, or off)", Setting.SOURCE, current(Setting.SOURCE));
+                ask(
+                        "1090 MHz receiver (HOST:PORT, a serial device, or off)",
+                        Setting.SOURCE,
+                        furtherAntenna && !entries.has(Setting.SOURCE) ? "" : current(Setting.SOURCE));
                 ask("978 MHz UAT receiver (HOST:PORT, a serial device, or off)", Setting.UAT, current(Setting.UAT));
                 return FeederSettings.sources(entries);
             } catch (BadSetting e) {

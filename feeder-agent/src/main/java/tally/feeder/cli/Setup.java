@@ -138,7 +138,8 @@ final class Setup {
     private boolean interview() throws BadSetting, IOException {
         PublicKey key = KeyFile.loadOrCreate(call.state(entries)).publicKey();
         do {
-            entries = new Interview(host, owner, autodetect, entries).run(key);
+            entries =
+                    new Interview(host, owner, autodetect, entries, call.unit().instance() != null).run(key);
             if (!entries.has(Setting.RELAY)) {
                 return true;
             }
