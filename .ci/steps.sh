@@ -41,6 +41,15 @@ exits() {
     [ "$status" = "$wanted" ]
 }
 
+# Drops every packet of the connections that are open to this port now, as a router that has forgotten them does.
+forget_connections_to() {
+    local port
+    nft "add table inet fault; add chain inet fault in { type filter hook input priority 0; }"
+    for port in $(ss -tnH dport = ":$1" | sed -E 's/^([^ ]+ +){3}[^ ]*:([0-9]+) .*/\2/'); do
+        nft "add rule inet fault in tcp sport $port drop; add rule inet fault in tcp dport $port drop"
+    done
+}
+
 # Three real squitters of two aircraft, for ever, as AVR lines with a 12 MHz counter.
 sky() {
     local message
