@@ -125,9 +125,15 @@ final class FeederArchive {
                 FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.APPEND),
                 wallMillis / HOUR);
         ByteBuffer heading = ByteBuffer.wrap(ArchiveFormat.heading());
-        return info == null
-                ? write(heading)
-                : write(heading, SignedRecord.head(false, info.length), ByteBuffer.wrap(info));
+        try {
+            return info == null
+                    ? write(heading)
+                    : write(heading, SignedRecord.head(false, info.length), ByteBuffer.wrap(info));
+        } catch (IOException e) {
+            // Or a disk that takes names and no data would collect an empty file at every retry.
+            Files.delete(file);
+            throw e;
+        }
     }
 
     private long write(ByteBuffer... parts) throws IOException {
