@@ -23,7 +23,7 @@ public final class Forwarding {
 
     /** Exits 1 if a reception was lost. */
     public static void main(String[] arguments) throws IOException, ParseException {
-        Options options = new Options().addOption(null, "serial", false, "");
+        Options options = new Options().addOption(null, "serial", false, "").addOption(null, "metrics", false, "");
         Stream.of("budget", "rate", "relays", "stream", "warm", "window")
                 .forEach(name -> options.addOption(null, name, true, ""));
         CommandLine flags = new DefaultParser().parse(options, arguments);
@@ -46,6 +46,10 @@ public final class Forwarding {
                             uat ? address : "off",
                             "--ceiling",
                             "2000000",
+                            "--metrics",
+                            flags.hasOption("metrics")
+                                    ? rig.folder.resolve("a.prom").toString()
+                                    : "off",
                             "--budget",
                             flags.getOptionValue("budget", "off")));
             addPeers(rig, measured, form);

@@ -21,6 +21,7 @@ public final class Moments {
     public static void main(String[] arguments) throws IOException {
         long[] start = new long[RUNS];
         long[] status = new long[RUNS];
+        long[] check = new long[RUNS];
         for (int run = 0; run < RUNS; run++) {
             try (Rig rig = new Rig(Traffic.Form.BEAST)) {
                 rig.addRelay();
@@ -34,10 +35,17 @@ public final class Moments {
                         .exitValue();
                 status[run] = rig.host.now() - began;
                 assertTrue(exit <= 1, "status exits " + exit);
+                rig.perSecond = 2000;
+                began = rig.host.now();
+                Child checking = rig.startCommand("check", "--source", rig.taps.get(0).address);
+                rig.runUntil(() -> !checking.isAlive(), MINUTE);
+                check[run] = rig.host.now() - began;
+                assertEquals(0, checking.exitValue());
             }
         }
         System.out.println("start to Welcome: " + summary(start));
         System.out.println("status:           " + summary(status));
+        System.out.println("check:            " + summary(check));
         drainBacklog(2000, 128_000);
         drainBacklog(2000, 2_000_000);
     }

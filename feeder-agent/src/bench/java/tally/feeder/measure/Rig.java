@@ -73,8 +73,12 @@ final class Rig implements AutoCloseable {
     }
 
     Child startFeeder(String... flags) throws IOException {
+        return startCommand("run", flags);
+    }
+
+    Child startCommand(String name, String... flags) throws IOException {
         List<String> command =
-                new ArrayList<>(List.of(Child.LAUNCHER, "run", "--config", "/dev/null", "--state", folder.toString()));
+                new ArrayList<>(List.of(Child.LAUNCHER, name, "--config", "/dev/null", "--state", folder.toString()));
         command.addAll(relayFlags);
         command.addAll(List.of(flags));
         return start(command);
