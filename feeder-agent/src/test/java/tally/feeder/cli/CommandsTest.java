@@ -1,5 +1,6 @@
 package tally.feeder.cli;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
@@ -11,10 +12,13 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -30,6 +34,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.host.LocalSocket;
 import tally.feeder.host.Loopback;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.wire.Identity;
@@ -231,5 +236,52 @@ class CommandsTest {
     void theDemoVerifiesAllThatItSent() {
         assertEquals(0, run("demo", "--seconds", "1"));
         assertPrinted("unchanged and in order");
+    }
+
+    @Test
+    void theManualPageAndTheDocsGiveTheSameExitCodes() throws IOException {
+        String page = Files.readString(Path.of("../packaging/share/tally-feeder.1"))
+                .split("\\.SH EXIT STATUS\n")[1]
+                .split("\\.SH")[0];
+        String table = Files.readString(Path.of("../docs/settings.md")).split("\\| Code \\| Meaning \\|\n.*\n")[1];
+
+        assertEquals(table, page.replaceAll("\\.TP\n\\.B (\\d+)\n(.*)", "| $1 | $2 |"));
+    }
+
+    @Test
+    void verifyExportsOnlyWhatVerifiesAndSaysSoApart() throws IOException {
+        ByteArrayOutputStream exported = new ByteArrayOutputStream();
+        int exit = Main.run(
+                new String[] {"verify", "--beast", "src/test/resources/1.1.0", config.toString()},
+                InputStream.nullInputStream(),
+                new PrintStream(exported),
+                out::println);
+
+        assertEquals(1, exit);
+        assertPrinted("40 receptions in");
+        assertPrinted(config + " at byte 0");
+        assertEquals(
+                40,
+                Pattern.compile("\\x1a\\x1a|\\x1a([23])")
+                        .matcher(exported.toString(ISO_8859_1))
+                        .results()
+                        .filter(frame -> frame.group(1) != null)
+                        .count());
+    }
+
+    @Test
+    void aFloodOfAskersDoesNotMakeAFeederLookDegraded() throws Exception {
+        try (Neighbours near = new Neighbours(true, folder)) {
+            List<SocketChannel> flood = new ArrayList<>();
+            for (int i = 0; i < 600; i++) {
+                flood.add(SocketChannel.open(UnixDomainSocketAddress.of(folder.resolve(LocalSocket.NAME))));
+            }
+            run("status", "--prometheus", "--state", folder.toString());
+            for (SocketChannel asker : flood) {
+                asker.close();
+            }
+
+            assertPrinted("tally_feeder_relay_feeding{relay=\"" + near.relay.split("=")[0] + "\"}");
+        }
     }
 }
