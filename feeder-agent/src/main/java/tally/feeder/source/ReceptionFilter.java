@@ -97,10 +97,12 @@ final class ReceptionFilter implements StreamListener {
     public void reception(Reception heard, StreamFormat arrivedAs) {
         format = arrivedAs;
         LeftOut why;
-        if (waitedMillis > Backlog.MAX_AGE_MILLIS) {
-            why = LeftOut.STALE;
-        } else if (damage.isDamaged(now)) {
-            why = LeftOut.DAMAGED_STREAM;
+        boolean stale = waitedMillis > Backlog.MAX_AGE_MILLIS;
+        if (stale || damage.isDamaged(now)) {
+            why = stale ? LeftOut.STALE : LeftOut.DAMAGED_STREAM;
+            if (timebase != null && arrivedAs != StreamFormat.UAT) {
+                timebase.unobserved(now);
+            }
         } else {
             why = arrivedAs == StreamFormat.UAT ? screenUat(heard) : screen1090(heard, arrivedAs);
         }

@@ -73,6 +73,11 @@ final class Timebase {
         lastStatus = said;
     }
 
+    /** Receptions are being withheld. The counter may be reset among them and have passed its old value by the end. */
+    void unobserved(long now) {
+        cut(now);
+    }
+
     void reopened(long now) {
         timed = false;
         receiverChanged(now);

@@ -175,6 +175,17 @@ class TruthTest {
     }
 
     @Test
+    void aResetAmongStaleReceptionsStillPartsTheEpochs() {
+        start();
+        send(5 * SECOND_12MHZ);
+        world.pause(MINUTE);
+        send(1000);
+        send(61 * SECOND_12MHZ);
+
+        assertEquals(List.of(0L, 1L), epochs());
+    }
+
+    @Test
     void oneImpossibleValueDisprovesGpsTime() {
         start();
         tick(1000L << 30, 1L << 30, 12);
