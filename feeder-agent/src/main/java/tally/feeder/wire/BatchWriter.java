@@ -50,7 +50,7 @@ public final class BatchWriter {
         count += observations.count();
     }
 
-    /** StreamHealth what was added and starts the next batch. The result is valid until the next call of any method. */
+    /** Signs what was added and starts the next batch. The result is valid until the next call of any method. */
     public ByteBuffer seal(int epoch, long wallMillis, int dropped) {
         buffer.clear().position(START);
         buffer.put(Wire.SIGNED_FORMAT)

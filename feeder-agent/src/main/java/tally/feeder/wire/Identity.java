@@ -31,7 +31,7 @@ public final class Identity {
         return publicKey;
     }
 
-    /** StreamHealth the start of {@code message}, which begins with its domain. */
+    /** Signs the start of {@code message}, which begins with its domain. */
     void sign(byte[] message, int length, byte[] signature) {
         Libsodium.require(Libsodium.CALLS.crypto_sign_detached(signature, null, message, length, secret));
     }
