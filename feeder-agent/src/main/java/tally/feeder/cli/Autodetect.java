@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.Coordinates;
+import tally.feeder.host.GeoidGrid;
 import tally.feeder.host.Host;
 import tally.feeder.host.TextFiles;
 import tally.feeder.settings.SourceSetting;
@@ -79,6 +80,11 @@ final class Autodetect {
         } catch (IOException none) {
             return List.of();
         }
+    }
+
+    /** Whether the grid is installed that turns a height above sea level into one above the ellipsoid. */
+    boolean knowsSeaLevel() {
+        return Files.exists(root.resolve(Path.of("/").relativize(GeoidGrid.EGM96)));
     }
 
     Optional<Found> place() {

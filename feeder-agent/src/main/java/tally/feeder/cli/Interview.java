@@ -4,13 +4,11 @@ import static tally.feeder.limit.Millis.DAY;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
-import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import tally.feeder.batch.Budget;
-import tally.feeder.host.GeoidGrid;
 import tally.feeder.host.Host;
 import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
@@ -125,7 +123,7 @@ final class Interview {
         Optional<Autodetect.Found> found = entries.has(Setting.LAT) ? Optional.empty() : autodetect.place();
         found.ifPresent(place -> owner.say("Found a place in " + place.file()
                 + (place.isApproximate() ? ". It is approximate: PiAware's can be 250 m off." : ".")));
-        boolean aboveSea = !entries.has(Setting.ALT) && Files.exists(GeoidGrid.EGM96);
+        boolean aboveSea = !entries.has(Setting.ALT) && autodetect.knowsSeaLevel();
         Setting height = aboveSea ? Setting.ALT_MSL : Setting.ALT;
         if (!aboveSea) {
             owner.say(

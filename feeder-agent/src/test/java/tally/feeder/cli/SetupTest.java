@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
+import java.io.EOFException;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.nio.file.Files;
@@ -18,7 +19,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -26,35 +26,26 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tally.feeder.beast.Coordinates;
-import tally.feeder.host.LinuxHost;
-import tally.feeder.host.Loopback;
-import tally.feeder.settings.BadSetting;
+import tally.feeder.host.Host;
+import tally.feeder.sim.Surroundings;
 import tally.feeder.wire.Place;
 
 @Timeout(60)
 class SetupTest {
     private final ByteArrayOutputStream printed = new ByteArrayOutputStream();
     private final PrintStream out = new PrintStream(printed, true, UTF_8);
-    private LinuxHost host;
-    private Neighbours near;
+    private final Surroundings near = Surroundings.healthy();
+    private final Host host = near.host();
     private Path config;
 
     @TempDir
     private Path folder;
 
     @BeforeEach
-    void start() throws IOException, BadSetting {
-        host = LinuxHost.withoutLog();
-        near = new Neighbours(true, null);
+    void start() throws IOException {
         config = Files.writeString(
                 folder.resolve("conf"),
-                "# the roof\nstate = " + folder.resolve("state") + "\nsource = " + near.source + " ; readsb\n");
-    }
-
-    @AfterEach
-    void stop() throws IOException, InterruptedException {
-        near.close();
-        host.close();
+                "# the roof\nstate = " + folder.resolve("state") + "\nsource = " + near.source() + " ; readsb\n");
     }
 
     private int setup(String answers, String... flags) throws Exception {
@@ -62,8 +53,12 @@ class SetupTest {
                 Command.SETUP,
                 Stream.concat(Stream.of("--config", config.toString()), Stream.of(flags))
                         .toArray(String[]::new));
-        return new Setup(host, call, new Dialogue(new ByteArrayInputStream(answers.getBytes(UTF_8)), out), folder)
-                .run();
+        try {
+            return new Setup(host, call, new Dialogue(new ByteArrayInputStream(answers.getBytes(UTF_8)), out), folder)
+                    .run();
+        } catch (EOFException e) {
+            throw new AssertionError("the answers ran out after:\n" + printed, e);
+        }
     }
 
     private Path put(String path, String text) throws IOException {
@@ -78,9 +73,9 @@ class SetupTest {
     @Test
     void flagsAddARelayAndChangeAValueOnlyIfTheCheckPassesAndKeepTheRest() throws Exception {
         Files.setPosixFilePermissions(config, PosixFilePermissions.fromString("rw-rw----"));
-        String before = Files.readString(config) + "relay = " + near.relay + "\n";
-        String dead = Loopback.unused() + "=" + KeyFile.fresh().publicKey();
-        assertEquals(0, setup("", "--relay", near.relay));
+        String before = Files.readString(config) + "relay = " + near.relay() + "\n";
+        String dead = "gone.example:10900=" + KeyFile.fresh().publicKey();
+        assertEquals(0, setup("", "--relay", near.relay()));
         assertEquals(1, setup("", "--relay", dead));
         assertEquals(before, Files.readString(config));
 
@@ -96,7 +91,7 @@ class SetupTest {
         Files.delete(config);
         Path relative = Path.of("").toAbsolutePath().relativize(folder.resolve("state"));
 
-        assertEquals(0, setup("", "--relay", near.relay, "--source", near.source, "--state", relative.toString()));
+        assertEquals(0, setup("", "--relay", near.relay(), "--source", near.source(), "--state", relative.toString()));
         assertTrue(Files.readAllLines(config).contains("state = " + folder.resolve("state")));
         assertFalse(Files.getPosixFilePermissions(config).contains(PosixFilePermission.OTHERS_READ));
     }
@@ -105,7 +100,7 @@ class SetupTest {
     void theInterviewOffersTheDecodersPlaceAndKeepsEveryAnswerThroughRefusals() throws Exception {
         put("etc/default/readsb", "#X=\"--lat 1 --lon 1\"\nDECODER_OPTIONS=\"--lat=51.50123 --lon -0.10456\"\n");
         Files.writeString(config, "relays = 2\n", StandardOpenOption.APPEND);
-        String first = "\n" + near.source + "\n\noff\nnonsense\n" + near.relay + "\n" + near.relay
+        String first = "\n" + near.source() + "\n\noff\nnonsense\n" + near.relay() + "\n" + near.relay()
                 + "\n\ny\n5\n1 GB\nyes\n\n\n1,200ft\n30 m\n\n";
 
         assertEquals(0, setup(first + "\n" + "\n\n\n\n\n5 GB\n\n\n\n\n\n\n"));
@@ -121,7 +116,7 @@ class SetupTest {
                 "write 2 GB or more",
                 "51.50123, -0.10456");
         assertTrue(Files.readAllLines(config)
-                .containsAll(List.of("budget = 5 GB", "lat = 51.50123", "relay = " + near.relay)));
+                .containsAll(List.of("budget = 5 GB", "lat = 51.50123", "relay = " + near.relay())));
     }
 
     @Test
