@@ -17,6 +17,7 @@ import tally.feeder.host.Part;
 final class SimulatedReceiver implements Part {
     private static final int PER_SECOND = 1000;
     private static final long STEP_MILLIS = 50;
+    private static final long TICKS_PER_MILLI = 12_000;
     private static final int PER_STEP = (int) (PER_SECOND * STEP_MILLIS / SECOND);
 
     private final Listener listener;
@@ -85,11 +86,13 @@ final class SimulatedReceiver implements Part {
 
     private void invent(long now) {
         frames.clear();
+
         for (int i = 0; i < PER_STEP; i++) {
             random.nextBytes(data);
             boolean extended = random.nextInt(5) < 3;
             data[0] = (byte) (extended ? 0x8d : 0x5d);
-            long counter = 12_000 * (now + i + 1);
+            // The frames span half a step, because that is how soon the next step may come.
+            long counter = TICKS_PER_MILLI * now + (i + 1) * TICKS_PER_MILLI * (STEP_MILLIS / 2) / PER_STEP;
             heard.set(
                     extended ? Reception.MODE_S_LONG : Reception.MODE_S_SHORT,
                     counter,
