@@ -11,6 +11,7 @@ import tally.feeder.host.TextFiles;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.status.ReportJson;
 import tally.feeder.wire.Identity;
@@ -20,9 +21,10 @@ final class Run {
     private Run() {}
 
     static int run(Invocation call) throws BadSetting, IOException {
-        FeederSettings settings = call.interpret(call.entries());
+        Entries entries = call.entries();
+        FeederSettings settings = call.interpret(entries);
         try (LinuxHost host = new LinuxHost();
-                Service service = new Service(host, call, settings.state())) {
+                Service service = new Service(host, call.unit(), entries, settings.state())) {
             Identity identity = service.takeState();
             if (identity == null) {
                 return Exit.OK;

@@ -17,6 +17,7 @@ import tally.feeder.host.Listener;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Outputs;
 import tally.feeder.status.SinkJson;
@@ -28,9 +29,10 @@ final class RunSink {
     private RunSink() {}
 
     static int run(Invocation call) throws BadSetting, IOException {
-        SinkSettings settings = SinkSettings.read(call.entries());
+        Entries entries = call.entries();
+        SinkSettings settings = SinkSettings.read(entries);
         try (LinuxHost host = new LinuxHost();
-                Service service = new Service(host, call, settings.state())) {
+                Service service = new Service(host, call.unit(), entries, settings.state())) {
             BooleanSupplier hangup = Lifetime.hangups(host);
             Identity identity = service.takeState();
             if (identity == null) {

@@ -22,6 +22,7 @@ import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
 import tally.feeder.settings.MetricsSetting;
 import tally.feeder.status.Json;
 import tally.feeder.status.MetricsFile;
@@ -42,12 +43,12 @@ final class Service implements AutoCloseable {
     private @Nullable Listener clients;
     private @Nullable MetricsFile metrics;
 
-    Service(LinuxHost host, Invocation call, Path state) throws BadSetting {
+    Service(LinuxHost host, Unit unit, Entries entries, Path state) throws BadSetting {
         this.host = host;
         this.state = state;
-        unit = call.unit();
+        this.unit = unit;
         metricsFile = MetricsSetting.read(
-                call.entries(),
+                entries,
                 LocalSocket.ofService()
                         .map(socket -> socket.resolveSibling("metrics.prom"))
                         .orElse(null));
