@@ -35,7 +35,6 @@ final class Relay {
     private static final long STEADY_MILLIS = MINUTE;
 
     private static final long AWAY_MILLIS = 10 * MINUTE;
-    private static final long SILENT_MILLIS = 2 * Wire.HEARTBEAT_MILLIS + 5 * SECOND;
 
     private sealed interface State {}
 
@@ -176,7 +175,7 @@ final class Relay {
     private RelayReport.State reportedState(long now) {
         if (!(state instanceof Open open)) {
             return state instanceof Connecting ? RelayReport.State.CONNECTING : RelayReport.State.WAITING;
-        } else if (now - open.session().heardAt() > SILENT_MILLIS) {
+        } else if (now - open.session().heardAt() > Wire.SILENT_MILLIS) {
             return RelayReport.State.SILENT;
         }
         return health.problem() != null ? RelayReport.State.BEHIND : RelayReport.State.FEEDING;

@@ -41,8 +41,6 @@ public final class Sink implements Part {
     private static final int MAX_ACCEPTS_PER_TURN = 64;
     private static final long SUMMARY_MILLIS = 5 * MINUTE;
     private static final long SAMPLE_MILLIS = 10 * SECOND;
-    /** Two heartbeats. */
-    private static final long SILENT_MILLIS = 2 * Wire.HEARTBEAT_MILLIS + 5 * SECOND;
 
     private final Host host;
     private final Acceptor acceptor;
@@ -118,7 +116,7 @@ public final class Sink implements Part {
 
     public List<SinkReport.FeederStatus> statuses(long now) {
         Set<PublicKey> connected = new LinkedHashSet<>();
-        open().filter(session -> now - session.heardAt() <= SILENT_MILLIS)
+        open().filter(session -> now - session.heardAt() <= Wire.SILENT_MILLIS)
                 .forEach(session -> connected.add(session.key()));
         return registry.statuses(connected, now);
     }

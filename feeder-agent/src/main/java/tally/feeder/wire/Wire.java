@@ -28,6 +28,9 @@ public final class Wire {
     public static final long HEARTBEAT_MILLIS = 30_000;
     public static final long SILENCE_TIMEOUT_MILLIS = 120_000;
 
+    /** A peer that has missed two heartbeats is shown as silent, long before it is given up. */
+    public static final long SILENT_MILLIS = 2 * HEARTBEAT_MILLIS + 5_000;
+
     static final int HASH_BYTES = 32;
     static final int SIGNATURE_BYTES = 64;
     static final int TAG_BYTES = 16;
