@@ -109,7 +109,7 @@ public final class Discovery {
         if (hint != null) {
             log.info("hinted relay " + hint.relay().endpoint()
                     + (kept.size() < settings.slots()
-                            ? " fills a free place."
+                            ? " fills a free slot."
                             : " stands in for a relay that is away."));
             dueAt = now;
         }
