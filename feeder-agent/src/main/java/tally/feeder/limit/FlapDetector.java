@@ -20,13 +20,10 @@ public final class FlapDetector {
         return active;
     }
 
-    /** Notes an event, and says whether the condition began with it. */
-    public boolean beginsWithEvent(long now) {
-        boolean begins = !active && now - beforeLastAt <= burstMillis;
-        active |= begins;
+    public void noteEvent(long now) {
+        active |= now - beforeLastAt <= burstMillis;
         beforeLastAt = lastAt;
         lastAt = now;
-        return begins;
     }
 
     /** Says whether the condition has just ended. */

@@ -46,7 +46,7 @@ final class ChainTracker {
             throw new ProtocolException("a batch that does not follow its predecessor");
         }
         if (known && batch.boot() != latestBoot) {
-            returns.beginsWithEvent(now);
+            returns.noteEvent(now);
         }
         latestBoot = batch.boot();
         head.sequence = batch.sequence();

@@ -140,7 +140,7 @@ final class ReceptionFilter implements StreamListener {
         }
         // Ids are compared only here, so those of forwarded results and conversions do not count.
         if (heardAny && announcedId != heardId) {
-            aggregate.beginsWithEvent(now);
+            aggregate.noteEvent(now);
             timebase.receiverChanged(now);
         }
         heardAny = true;

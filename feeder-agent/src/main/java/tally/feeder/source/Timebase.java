@@ -173,7 +173,7 @@ final class Timebase {
     }
 
     private void restartCounter(long now) {
-        twoClocks.beginsWithEvent(now);
+        twoClocks.noteEvent(now);
         if (!twoClocks.isActive()) {
             cut(now);
         }
