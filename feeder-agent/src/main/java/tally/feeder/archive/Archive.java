@@ -49,10 +49,14 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
 
     /** With a limit of 0, nothing is ever deleted. */
     public Archive(Host host, Path folder, long limitBytes) {
+        this(host, folder, limitBytes, ArchiveWriter::freeShare);
+    }
+
+    Archive(Host host, Path folder, long limitBytes, ArchiveWriter.Disk disk) {
         this.host = host;
         this.folder = folder;
         log = new StateLog("archive " + folder, new RateLimitedLog(host));
-        writer = new ArchiveWriter(folder, limitBytes, ArchiveWriter::freeShare);
+        writer = new ArchiveWriter(folder, limitBytes, disk);
         thread.setDaemon(true);
         thread.start();
     }

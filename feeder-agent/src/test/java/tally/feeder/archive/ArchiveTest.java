@@ -17,15 +17,19 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tally.feeder.beast.Reception;
+import tally.feeder.host.Host;
 import tally.feeder.problem.ProblemKind;
+import tally.feeder.sim.Surroundings;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
+import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.SignedRecord;
 import tally.feeder.wire.VerifiedBatch;
@@ -127,6 +131,40 @@ class ArchiveTest {
                 write(writer, batches(18, 1)).problem().kind());
         write(writer, batches(15, 1)).close();
         assertTrue(writer.problem() == null && verify().isSound());
+    }
+
+    /** A sync notices that its file is gone, which shows when it is made. */
+    @Test
+    void theLastOfManyFeedersIsSyncedEarlyEnoughForAPowerCutToCostUnderAMinute() throws IOException {
+        ArchiveWriter writer = open(0);
+        PublicKey last = feeder.publicKey();
+        for (int i = 1; i < 40; i++) {
+            last = new Identity(ByteBuffer.allocate(32).putInt(i).array()).publicKey();
+            writer.write(new ArchiveWriter.Item(last, info, null, NOON), now);
+        }
+        Files.delete(folder.resolve(last.toHex()).resolve(ArchiveFormat.fileName(NOON)));
+
+        while (writer.problem() == null && now < HOUR) {
+            now += SECOND;
+            writer.maintain(now);
+        }
+
+        assertTrue(now >= 10 * SECOND && now <= 30 * SECOND, "synced after " + now + " ms");
+    }
+
+    @Test
+    void aDiskThatHangsHoldsUpNobodyAndWhatOverflowsIsCounted() throws IOException {
+        Host host = Surroundings.healthy().host();
+        CompletableFuture<Double> diskAnswers = new CompletableFuture<>();
+        VerifiedBatch batch = seal(chain, 2000);
+        try (Archive archive = new Archive(host, folder, 0, path -> diskAnswers.join())) {
+            IntStream.range(0, 1000).forEach(i -> archive.batch(batch));
+            ArchiveStatus status = archive.status(host.now());
+            diskAnswers.complete(freeShare);
+
+            assertEquals(ProblemKind.ARCHIVE_TOO_SLOW, status.problem().kind());
+            assertEquals(24 << 20, (1000 - status.lostBatches()) * batch.signed().length, 1 << 19);
+        }
     }
 
     @Test
