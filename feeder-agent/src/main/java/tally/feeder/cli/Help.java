@@ -8,7 +8,7 @@ final class Help {
 
     static String overview() {
         StringBuilder text = new StringBuilder("Usage: tally-feeder COMMAND [FLAGS]\n\n");
-        text.append("StreamHealth what your antenna hears and feeds it to relays of the Tally network.\n\n");
+        text.append("Signs what your antenna hears and feeds it to relays of the Tally network.\n\n");
         for (Command command : Command.values()) {
             row(text, command.label(), 10, command.summary());
         }
