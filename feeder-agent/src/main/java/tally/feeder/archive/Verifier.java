@@ -6,12 +6,13 @@ import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
-import java.nio.file.NotDirectoryException;
 import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
@@ -26,6 +27,10 @@ public final class Verifier {
 
     private final Findings findings = new Findings();
     private final ChainIndex chains = new ChainIndex();
+
+    /** By folder name: the folders that hold archive files, and the files that were named. Years of files would not fit in memory. */
+    private final Map<String, Set<Path>> origins = new TreeMap<>();
+
     private final Consumer<VerifiedBatch> export;
     private final IntConsumer progress;
     private long totalBytes;
@@ -39,36 +44,63 @@ public final class Verifier {
     /** {@code export} gets each batch that verified once, and {@code progress} the percentage that is done. */
     public static Findings verify(List<Path> paths, Consumer<VerifiedBatch> export, IntConsumer progress) {
         Verifier verifier = new Verifier(export, progress);
-        // A feeder's files in the order of time, with copies from several archives side by side.
-        Set<Path> files = new TreeSet<>(Comparator.comparing(Verifier::folderName)
-                .thenComparing(Path::getFileName)
-                .thenComparing(Comparator.naturalOrder()));
-        paths.forEach(path -> verifier.collect(path, files));
-        files.forEach(file -> verifier.totalBytes += file.toFile().length());
-        files.forEach(verifier::read);
+        paths.forEach(verifier::survey);
+        verifier.origins.values().forEach(verifier::readInOrder);
         return verifier.findings;
     }
 
-    private static String folderName(Path file) {
-        Path folder = file.getParent();
-        return folder == null ? "" : String.valueOf(folder.getFileName());
+    /** Links to folders are followed only where they were named, so there is no loop. */
+    private void survey(Path path) {
+        if (Files.isRegularFile(path)) {
+            note(path, path);
+            return;
+        }
+        list(path, entry -> {
+            if (isArchiveFile(entry)) {
+                note(entry, path);
+            } else if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+                survey(entry);
+            }
+        });
     }
 
-    /** Links to folders are followed only where they were named, so there is no loop. */
-    private void collect(Path path, Set<Path> files) {
-        if (Files.isRegularFile(path)) {
-            files.add(path);
+    private void note(Path file, Path origin) {
+        Path folder = file.getParent();
+        origins.computeIfAbsent(folder == null ? "" : String.valueOf(folder.getFileName()), name -> new TreeSet<>())
+                .add(origin);
+        totalBytes += file.toFile().length();
+    }
+
+    /** One feeder's files in the order of time, with copies from several archives side by side. */
+    private void readInOrder(Set<Path> ofFeeder) {
+        Set<Path> files =
+                new TreeSet<>(Comparator.comparing(Path::getFileName).thenComparing(Comparator.naturalOrder()));
+        for (Path origin : ofFeeder) {
+            if (Files.isRegularFile(origin)) {
+                files.add(origin);
+            } else {
+                list(origin, entry -> {
+                    if (isArchiveFile(entry)) {
+                        files.add(entry);
+                    }
+                });
+            }
+        }
+        files.forEach(this::read);
+    }
+
+    private static boolean isArchiveFile(Path entry) {
+        return entry.toString().endsWith(ArchiveFormat.SUFFIX) && !Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS);
+    }
+
+    private void list(Path path, Consumer<Path> visitor) {
+        if (Files.exists(path) && !Files.isDirectory(path)) {
+            // Listing a pipe would wait for ever.
+            findings.fault(path, 0, "neither a file nor a folder");
             return;
         }
         try (DirectoryStream<Path> entries = Files.newDirectoryStream(path)) {
-            for (Path entry : entries) {
-                if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)
-                        || entry.toString().endsWith(ArchiveFormat.SUFFIX)) {
-                    collect(entry, files);
-                }
-            }
-        } catch (NotDirectoryException e) {
-            findings.fault(path, 0, "neither a file nor a folder");
+            entries.forEach(visitor);
         } catch (IOException e) {
             findings.fault(path, 0, "cannot be read: " + TextFiles.explain(e));
         } catch (DirectoryIteratorException e) {
@@ -77,6 +109,11 @@ public final class Verifier {
     }
 
     private void read(Path file) {
+        if (Files.exists(file) && !Files.isRegularFile(file)) {
+            // Opening a pipe would wait for ever.
+            findings.fault(file, 0, "not a file");
+            return;
+        }
         long position = 0;
         try (ArchiveReader reader = new ArchiveReader(file)) {
             for (ArchiveReader.Finding found = reader.next(); found != null; found = reader.next()) {

@@ -245,6 +245,19 @@ class ArchiveTest {
     }
 
     @Test
+    void pipesAndLinksThatLoopAreFaultsAndCostNoFile() throws IOException, InterruptedException {
+        write(open(0), batches(3, 1)).close();
+        Files.createSymbolicLink(folder.resolve("a.tally"), folder);
+        Files.createSymbolicLink(folder.resolve("b.tally"), folder);
+        Path pipe = folder.resolve("c.tally");
+        assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
+
+        assertEquals(List.of(3L, 3L, 0L), List.of(verify().faultCount(), totals().batches, totals().repeatedBatches));
+        assertEquals(
+                1, Verifier.verify(List.of(pipe), batch -> {}, percent -> {}).faultCount());
+    }
+
+    @Test
     void noBytesCrashItOrVerify() throws IOException {
         Random random = new Random(1);
         for (int round = 0; round < 40; round++) {
