@@ -9,7 +9,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
 import java.util.List;
 import tally.feeder.archive.Findings;
 import tally.feeder.archive.Verifier;
@@ -19,7 +18,6 @@ import tally.feeder.host.Loopback;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.sim.Traffic;
 import tally.feeder.wire.Endpoint;
-import tally.feeder.wire.Identity;
 
 /** An archiving sink's process under many feeders, which run in this one. The arguments are their number and each one's rate. */
 public final class Crowd {
@@ -28,29 +26,16 @@ public final class Crowd {
     public static void main(String[] arguments) throws IOException, BadSetting {
         int feeders = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 100;
         try (Rig rig = new Rig(Traffic.Form.BEAST)) {
-            Identity identity = new Identity(rig.host.random(32));
-            Files.writeString(rig.folder.resolve("key"), identity.toKeyFile());
             String listen = Loopback.unused();
+            String relay = rig.sinkAt(listen);
             String out = Loopback.unused();
-            Child sink = rig.start(List.of(
-                    Child.LAUNCHER,
-                    "sink",
-                    "--state",
-                    rig.folder.toString(),
-                    "--listen",
-                    listen,
-                    "--accept",
-                    "any",
-                    "--beast-out",
-                    out,
-                    "--archive",
-                    rig.folder.resolve("archive").toString()));
+            Child sink = rig.startSink(listen, "--beast-out", out);
             Tap tap = rig.addTap(false);
             rig.runFor(2 * SECOND);
             Counter served = new Counter();
             read(served, rig, Endpoint.parse(out).port());
             for (int i = 0; i < feeders; i++) {
-                rig.addFeeder(tap.address, listen + "=" + identity.publicKey());
+                rig.addFeeder(tap.address, relay);
                 rig.runFor(1);
             }
             rig.runUntil(() -> tap.readers() == feeders, MINUTE);
@@ -67,7 +52,7 @@ public final class Crowd {
             rig.perSecond = 0;
             rig.runFor(4 * SECOND);
             assertEquals(feeders * tap.receptions, served.receptions, "receptions served");
-            Findings archived = Verifier.verify(List.of(rig.folder.resolve("archive")), batch -> {}, percent -> {});
+            Findings archived = Verifier.verify(List.of(rig.archive), batch -> {}, percent -> {});
             assertEquals(
                     served.receptions,
                     archived.feeders().values().stream()

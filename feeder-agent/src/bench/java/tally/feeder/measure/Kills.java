@@ -4,8 +4,6 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Random;
 import tally.feeder.archive.Findings;
@@ -13,7 +11,6 @@ import tally.feeder.archive.Verifier;
 import tally.feeder.host.Loopback;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.sim.Traffic;
-import tally.feeder.wire.Identity;
 
 /** Kills an archiving sink fifty times at random moments, and wants an archive that verifies and repeats nothing. */
 public final class Kills {
@@ -21,34 +18,22 @@ public final class Kills {
 
     public static void main(String[] arguments) throws IOException, BadSetting {
         try (Rig rig = new Rig(Traffic.Form.BEAST)) {
-            Identity identity = new Identity(rig.host.random(32));
-            Files.writeString(rig.folder.resolve("key"), identity.toKeyFile());
-            Path archive = rig.folder.resolve("archive");
             String listen = Loopback.unused();
+            String relay = rig.sinkAt(listen);
             String source = rig.addTap(false).address;
             rig.perSecond = 5000;
             Random random = new Random();
             for (int kill = 0; kill < 50; kill++) {
-                Child sink = rig.start(List.of(
-                        Child.LAUNCHER,
-                        "sink",
-                        "--state",
-                        rig.folder.toString(),
-                        "--listen",
-                        listen,
-                        "--accept",
-                        "any",
-                        "--archive",
-                        archive.toString()));
+                Child sink = rig.startSink(listen);
                 // A new feeder now and then, because an old one's waits grow with each short session.
                 if (kill % 3 == 0) {
                     rig.runFor(400);
-                    rig.addFeeder(source, listen + "=" + identity.publicKey());
+                    rig.addFeeder(source, relay);
                 }
                 rig.runFor(random.nextInt(5000));
                 sink.kill();
             }
-            Findings findings = Verifier.verify(List.of(archive), batch -> {}, percent -> {});
+            Findings findings = Verifier.verify(List.of(rig.archive), batch -> {}, percent -> {});
             assertEquals(List.of(), findings.faults());
             assertTrue(findings.isSound()
                     && findings.feeders().values().stream().allMatch(totals -> totals.repeatedBatches == 0));

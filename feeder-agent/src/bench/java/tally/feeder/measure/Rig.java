@@ -39,6 +39,7 @@ final class Rig implements AutoCloseable {
 
     final LinuxHost host = new LinuxHost((level, line) -> {});
     final Path folder = Files.createTempDirectory("tally-measure");
+    final Path archive = folder.resolve("archive");
     final List<Tap> taps = new ArrayList<>();
     final List<Sink> sinks = new ArrayList<>();
 
@@ -82,6 +83,31 @@ final class Rig implements AutoCloseable {
         command.addAll(relayFlags);
         command.addAll(List.of(flags));
         return start(command);
+    }
+
+    /** A sink under this folder's key that admits anybody and archives. */
+    Child startSink(String listen, String... flags) throws IOException {
+        return start(Stream.concat(
+                        Stream.of(
+                                Child.LAUNCHER,
+                                "sink",
+                                "--state",
+                                folder.toString(),
+                                "--listen",
+                                listen,
+                                "--accept",
+                                "any",
+                                "--archive",
+                                archive.toString()),
+                        Stream.of(flags))
+                .toList());
+    }
+
+    /** How a feeder names that sink. It makes the key, so call it first. */
+    String sinkAt(String listen) throws IOException {
+        Identity identity = new Identity(host.random(32));
+        Files.writeString(folder.resolve("key"), identity.toKeyFile());
+        return listen + "=" + identity.publicKey();
     }
 
     /** A feeder inside this process. */
