@@ -87,20 +87,12 @@ final class Rig implements AutoCloseable {
 
     /** A sink under this folder's key that admits anybody and archives. */
     Child startSink(String listen, String... flags) throws IOException {
-        return start(Stream.concat(
-                        Stream.of(
-                                Child.LAUNCHER,
-                                "sink",
-                                "--state",
-                                folder.toString(),
-                                "--listen",
-                                listen,
-                                "--accept",
-                                "any",
-                                "--archive",
-                                archive.toString()),
-                        Stream.of(flags))
-                .toList());
+        return startCommand(
+                "sink",
+                Stream.concat(
+                                Stream.of("--listen", listen, "--accept", "any", "--archive", archive.toString()),
+                                Stream.of(flags))
+                        .toArray(String[]::new));
     }
 
     /** How a feeder names that sink. It makes the key, so call it first. */
