@@ -1,10 +1,9 @@
 package tally.feeder.batch;
 
-import static tally.feeder.limit.Millis.SECOND;
-
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import tally.feeder.limit.Timers;
 
 /**
  * The batches of the last 30 seconds, within 4 MiB. It owns every batch; a relay holds only a sequence number.
@@ -13,7 +12,7 @@ import java.util.Deque;
  * never touches the memory that a busy one needs.
  */
 public final class Backlog {
-    public static final long MAX_AGE_MILLIS = 30 * SECOND;
+
     public static final int CAPACITY_BYTES = 4 << 20;
 
     private static final int PAGE_BYTES = 16 << 10;
@@ -67,7 +66,7 @@ public final class Backlog {
     }
 
     public void expire(long now) {
-        while (oldest < next && now - sealedAt(oldest) >= MAX_AGE_MILLIS) {
+        while (oldest < next && now - sealedAt(oldest) >= Timers.MAX_BATCH_AGE_MILLIS) {
             evict();
         }
     }

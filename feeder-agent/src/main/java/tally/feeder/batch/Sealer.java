@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.Reception;
 import tally.feeder.host.Host;
+import tally.feeder.limit.Timers;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
@@ -117,7 +118,7 @@ public final class Sealer implements ReceptionConsumer {
     }
 
     private boolean isStale(long now) {
-        return now - Backlog.MAX_AGE_MILLIS > heldSince;
+        return now - Timers.MAX_BATCH_AGE_MILLIS > heldSince;
     }
 
     /** A full batch leaves early if it may leave whole. Otherwise the rest of the second is awaited, to choose from. */

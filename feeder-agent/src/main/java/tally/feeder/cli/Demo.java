@@ -17,6 +17,7 @@ import tally.feeder.host.EventLoop;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.host.Listener;
+import tally.feeder.limit.Timers;
 import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
@@ -25,7 +26,6 @@ import tally.feeder.status.ReportJson;
 import tally.feeder.status.ReportText;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.VerifiedBatch;
-import tally.feeder.wire.Wire;
 
 /**
  * The {@code demo} command: a simulated receiver, the real feeder and the real sink on one loop. It takes no relay, no
@@ -77,7 +77,7 @@ final class Demo {
     private int run(long millis) {
         EventLoop loop = new EventLoop(host, receiver, feeder, sink);
         // The time counts from the handshake, which a slow board needs a while for.
-        loop.runUntil(() -> host.stopRequested() || feeder.report().isFeeding(), Wire.OPENING_TIMEOUT_MILLIS);
+        loop.runUntil(() -> host.stopRequested() || feeder.report().isFeeding(), Timers.OPENING_TIMEOUT_MILLIS);
         loop.runUntil(host::stopRequested, millis);
         String status =
                 ReportText.of(new JSONObject(ReportJson.of(feeder.report()).text()));

@@ -9,12 +9,12 @@ import java.nio.ByteBuffer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Link;
+import tally.feeder.limit.Timers;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.PublicKey;
-import tally.feeder.wire.Wire;
 import tally.feeder.wire.WireRecord;
 
 /**
@@ -97,10 +97,10 @@ public final class Connection {
             return true;
         }
         // Progress earns no extension, or a trickling peer could hold us for ever.
-        sendExpiresAt = Math.min(sendExpiresAt, now + Wire.SEND_TIMEOUT_MILLIS);
+        sendExpiresAt = Math.min(sendExpiresAt, now + Timers.SEND_TIMEOUT_MILLIS);
         if (now >= sendExpiresAt) {
             throw ProblemKind.SEND_TIMEOUT
-                    .with(Format.duration(Wire.SEND_TIMEOUT_MILLIS))
+                    .with(Format.duration(Timers.SEND_TIMEOUT_MILLIS))
                     .exception();
         }
         return false;
@@ -108,20 +108,22 @@ public final class Connection {
 
     /** Sends a heartbeat if one is due, enforces the deadlines, and returns the next. */
     public long settle(Phase phase, long now) throws IOException {
-        long openingExpiresAt = phase.isOpening() ? connectedAt + Wire.OPENING_TIMEOUT_MILLIS : NEVER;
+        long openingExpiresAt = phase.isOpening() ? connectedAt + Timers.OPENING_TIMEOUT_MILLIS : NEVER;
         boolean beating = phase == Phase.OPEN && !channel.outgoing().hasRemaining();
-        if (beating && now >= sentAt + Wire.HEARTBEAT_MILLIS) {
+        if (beating && now >= sentAt + Timers.HEARTBEAT_MILLIS) {
             send(new WireRecord.Heartbeat(), now);
         }
         boolean wasBlocked = sendExpiresAt != NEVER;
         boolean drained = flush(now);
         if (now >= openingExpiresAt) {
             throw ProblemKind.OPENING_TIMEOUT
-                    .with(Format.duration(Wire.OPENING_TIMEOUT_MILLIS))
+                    .with(Format.duration(Timers.OPENING_TIMEOUT_MILLIS))
                     .exception();
         }
-        if (now >= heardAt + Wire.SILENCE_TIMEOUT_MILLIS) {
-            throw ProblemKind.SILENT.with(Wire.SILENCE_TIMEOUT_MILLIS / SECOND).exception();
+        if (now >= heardAt + Timers.SILENCE_TIMEOUT_MILLIS) {
+            throw ProblemKind.SILENT
+                    .with(Timers.SILENCE_TIMEOUT_MILLIS / SECOND)
+                    .exception();
         }
         long readableAt = allowance.availableAt(0);
         link.wakeWhen(now >= readableAt, !drained);
@@ -129,8 +131,8 @@ public final class Connection {
             // The caller may have more to send, and nothing else will wake it.
             return now;
         }
-        long deadline = Math.min(Math.min(openingExpiresAt, sendExpiresAt), heardAt + Wire.SILENCE_TIMEOUT_MILLIS);
-        deadline = Math.min(deadline, beating && drained ? sentAt + Wire.HEARTBEAT_MILLIS : NEVER);
+        long deadline = Math.min(Math.min(openingExpiresAt, sendExpiresAt), heardAt + Timers.SILENCE_TIMEOUT_MILLIS);
+        deadline = Math.min(deadline, beating && drained ? sentAt + Timers.HEARTBEAT_MILLIS : NEVER);
         return Math.min(deadline, now >= readableAt ? NEVER : readableAt);
     }
 

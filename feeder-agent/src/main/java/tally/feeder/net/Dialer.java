@@ -1,7 +1,6 @@
 package tally.feeder.net;
 
 import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.ConnectException;
@@ -16,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Pending;
+import tally.feeder.limit.Timers;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemException;
@@ -27,8 +27,6 @@ import tally.feeder.wire.Endpoint;
  * that last worked is tried at once, while the lookup runs.
  */
 public final class Dialer {
-    private static final long CONNECT_TIMEOUT_MILLIS = 10 * SECOND;
-    private static final long LOOKUP_TIMEOUT_MILLIS = 30 * SECOND;
 
     private static final int MAX_ADDRESSES = 16;
 
@@ -135,7 +133,7 @@ public final class Dialer {
         if (lastGood != null && !untried.contains(lastGood)) {
             untried.add(lastGood);
         }
-        state = untried.isEmpty() ? new Resolving(now + LOOKUP_TIMEOUT_MILLIS) : new Resolved();
+        state = untried.isEmpty() ? new Resolving(now + Timers.LOOKUP_TIMEOUT_MILLIS) : new Resolved();
     }
 
     private void takeAnswer() {
@@ -205,7 +203,7 @@ public final class Dialer {
                 ? begun
                 : new Connecting(
                         host.connect(new InetSocketAddress(current, endpoint.port()), purpose),
-                        now + CONNECT_TIMEOUT_MILLIS);
+                        now + Timers.CONNECT_TIMEOUT_MILLIS);
         state = connecting;
         if (connecting.link().isConnected()) {
             state = new Resolved();
@@ -213,7 +211,7 @@ public final class Dialer {
         }
         if (now >= connecting.until()) {
             throw ProblemKind.CONNECT_TIMEOUT
-                    .with(Format.duration(CONNECT_TIMEOUT_MILLIS))
+                    .with(Format.duration(Timers.CONNECT_TIMEOUT_MILLIS))
                     .exception();
         }
         return null;

@@ -1,20 +1,19 @@
 package tally.feeder.relay;
 
 import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
 
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import tally.feeder.batch.Backlog;
+import tally.feeder.limit.Timers;
 
 /**
  * One relay's way through the backlog, across sessions. Each batch is counted in exactly one way: sent once the relay's
  * machine has acknowledged its last byte, missed once it is neither in the backlog nor on its way, and else waiting.
  */
 final class Cursor {
-    /** What was acknowledged this shortly before a session failed may not have been read. */
-    private static final long UNREAD_MILLIS = 5 * SECOND;
+
     /** More than the backlog holds. */
     private static final int SLOTS = 256;
 
@@ -111,7 +110,7 @@ final class Cursor {
         bytesInFlight = 0;
         long first = Math.min(next, settled);
         for (long sequence = settled - 1; sequence >= backlog.oldest(); sequence--) {
-            first = now - acknowledgedAt[slot(sequence)] <= UNREAD_MILLIS ? Math.min(first, sequence) : first;
+            first = now - acknowledgedAt[slot(sequence)] <= Timers.UNREAD_MILLIS ? Math.min(first, sequence) : first;
         }
         next = first;
         skipExpired();

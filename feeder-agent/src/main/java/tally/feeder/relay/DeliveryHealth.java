@@ -1,10 +1,9 @@
 package tally.feeder.relay;
 
 import static tally.feeder.limit.Millis.LONG_AGO;
-import static tally.feeder.limit.Millis.SECOND;
 
 import org.jspecify.annotations.Nullable;
-import tally.feeder.batch.Backlog;
+import tally.feeder.limit.Timers;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
@@ -12,11 +11,6 @@ import tally.feeder.problem.StateLog;
 
 /** Judges whether an open session keeps up, and logs each turn for the worse or the better. */
 final class DeliveryHealth {
-    private static final long BEHIND_MILLIS = 5 * SECOND;
-    /** Lower, so that a relay on the edge does not turn every second. */
-    private static final long CAUGHT_UP_MILLIS = 3 * SECOND;
-    /** With no acknowledgement for this long, the line is more likely down than slow. */
-    private static final long STALLED_MILLIS = 4 * SECOND;
 
     private final StateLog log;
     private final Cursor cursor;
@@ -40,7 +34,7 @@ final class DeliveryHealth {
         long lag = cursor.lag(now);
         missedBatches = cursor.missedBatches();
         missedAt = LONG_AGO;
-        problem = lag > BEHIND_MILLIS ? ProblemKind.CATCHING_UP.with() : null;
+        problem = lag > Timers.BEHIND_MILLIS ? ProblemKind.CATCHING_UP.with() : null;
         log.good(
                 "connected" + misses() + (problem == null ? "." : "; " + Format.duration(lag) + " of backlog follow."));
     }
@@ -52,17 +46,19 @@ final class DeliveryHealth {
         }
         long stalled = now - session.acknowledgedAt();
         // A short backlog, at a high ceiling, loses batches before any is five seconds old.
-        boolean missing = now - missedAt < BEHIND_MILLIS;
-        if (!missing && Math.max(stalled, cursor.lag(now)) <= (problem == null ? BEHIND_MILLIS : CAUGHT_UP_MILLIS)) {
+        boolean missing = now - missedAt < Timers.BEHIND_MILLIS;
+        if (!missing
+                && Math.max(stalled, cursor.lag(now))
+                        <= (problem == null ? Timers.BEHIND_MILLIS : Timers.CAUGHT_UP_MILLIS)) {
             if (problem != null) {
                 log.good("caught up" + misses() + ".");
             }
             problem = null;
         } else if (problem == null || (missing && problem.kind() != ProblemKind.TOO_SLOW)) {
-            problem = stalled >= STALLED_MILLIS
-                    ? ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(STALLED_MILLIS))
+            problem = stalled >= Timers.STALLED_MILLIS
+                    ? ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(Timers.STALLED_MILLIS))
                     : ProblemKind.TOO_SLOW.with();
-            log.bad(problem, "It misses what waits for " + Format.duration(Backlog.MAX_AGE_MILLIS) + ".");
+            log.bad(problem, "It misses what waits for " + Format.duration(Timers.MAX_BATCH_AGE_MILLIS) + ".");
         }
     }
 

@@ -1,8 +1,8 @@
 package tally.feeder.relay;
 
-import static tally.feeder.limit.Millis.DAY;
 import static tally.feeder.limit.Millis.SECOND;
 
+import tally.feeder.limit.Timers;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemException;
 import tally.feeder.problem.ProblemKind;
@@ -16,7 +16,7 @@ final class Dismissal extends ProblemException {
 
     Dismissal(Problem why, long retryAfterSeconds) {
         super(why);
-        waitMillis = Math.min(DAY, retryAfterSeconds * SECOND);
+        waitMillis = Math.min(Timers.MAX_ASKED_WAIT_MILLIS, retryAfterSeconds * SECOND);
     }
 
     static Dismissal of(WireRecord.Goodbye goodbye, PublicKey ours) {

@@ -2,9 +2,7 @@ package tally.feeder.relay;
 
 import static java.util.Objects.requireNonNull;
 import static tally.feeder.limit.Millis.LONG_AGO;
-import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -17,6 +15,7 @@ import tally.feeder.discovery.Standing;
 import tally.feeder.discovery.Standing.Availability;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
+import tally.feeder.limit.Timers;
 import tally.feeder.net.Dialer;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
@@ -25,16 +24,9 @@ import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.problem.StateLog;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
-import tally.feeder.wire.Wire;
 
 /** One relay for as long as it is chosen: its sessions, and the waits between them. */
 final class Relay {
-    /** A session that has been open and acknowledging for this long has worked. */
-    private static final long WORKED_MILLIS = 10 * SECOND;
-    /** After this long the relay no longer needs a stand-in. */
-    private static final long STEADY_MILLIS = MINUTE;
-
-    private static final long AWAY_MILLIS = 10 * MINUTE;
 
     private sealed interface State {}
 
@@ -102,7 +94,7 @@ final class Relay {
                 context.budget().charge((connector.dials() - dialsCharged) * LineMeter.DIAL_BYTES, now);
                 dialsCharged = connector.dials();
             }
-            if (!(state instanceof Open) && !availability.isAway() && now - workedAt >= AWAY_MILLIS) {
+            if (!(state instanceof Open) && !availability.isAway() && now - workedAt >= Timers.AWAY_MILLIS) {
                 availability = Availability.UNREACHABLE;
             }
         }
@@ -175,7 +167,7 @@ final class Relay {
     private RelayReport.State reportedState(long now) {
         if (!(state instanceof Open open)) {
             return state instanceof Connecting ? RelayReport.State.CONNECTING : RelayReport.State.WAITING;
-        } else if (now - open.session().heardAt() > Wire.SILENT_MILLIS) {
+        } else if (now - open.session().heardAt() > Timers.SILENT_MILLIS) {
             return RelayReport.State.SILENT;
         }
         return health.problem() != null ? RelayReport.State.BEHIND : RelayReport.State.FEEDING;
@@ -201,11 +193,11 @@ final class Relay {
 
     private void review(Open open, long now) {
         long lasted = open.session().acknowledgedAt() - open.since();
-        if (lasted >= WORKED_MILLIS) {
+        if (lasted >= Timers.WORKED_MILLIS) {
             workedAt = now;
             retries.sessionWorks(now);
         }
-        if (lasted >= STEADY_MILLIS) {
+        if (lasted >= Timers.STEADY_MILLIS) {
             availability = Availability.STEADY;
         }
         health.review(open.session(), now);
@@ -215,7 +207,7 @@ final class Relay {
         Problem problem = Problem.of(failure);
         long asked = failure instanceof Dismissal dismissal ? dismissal.waitMillis() : 0;
         long wait = Math.max(asked, retries.nextWait(problem, context.host().random(1)[0], now));
-        if (problem.kind() == ProblemKind.REDIRECTED || asked > AWAY_MILLIS) {
+        if (problem.kind() == ProblemKind.REDIRECTED || asked > Timers.AWAY_MILLIS) {
             availability = Availability.SENT_AWAY;
         } else if (!availability.isAway()) {
             availability =

@@ -1,16 +1,15 @@
 package tally.feeder.relay;
 
 import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.function.Consumer;
-import tally.feeder.batch.Backlog;
 import tally.feeder.batch.Budget;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
+import tally.feeder.limit.Timers;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.net.Connection;
 import tally.feeder.net.Phase;
@@ -31,12 +30,6 @@ final class Session {
     private static final long READ_BURST = 256 * 1024;
     /** Bounds one turn while a backlog drains. */
     private static final int MAX_BATCHES_PER_TURN = 8;
-    /** A batch that is this old and still on its way is taken back, because relays would show it as live. */
-    private static final long MAX_IN_FLIGHT_AGE_MILLIS = Backlog.MAX_AGE_MILLIS + 10 * SECOND;
-    /** An acknowledgement wakes nobody, so one that is needed is looked for: soon at first, and then less often. */
-    private static final long MIN_CHECK_MILLIS = 10;
-
-    private static final long MAX_CHECK_MILLIS = 500;
 
     private final Link link;
     private final Connection connection;
@@ -135,7 +128,7 @@ final class Session {
         if (cursor.hasNext() || phase != Phase.OPEN) {
             return NEVER;
         } else if (isOutstanding()) {
-            return now + MIN_CHECK_MILLIS;
+            return now + Timers.MIN_CHECK_MILLIS;
         }
         phase = Phase.CLOSING;
         link.endOutput();
@@ -152,8 +145,8 @@ final class Session {
             throw ProblemKind.NOT_ACKNOWLEDGED
                     .with(Format.duration(Acknowledgements.STALL_TIMEOUT_MILLIS))
                     .exception();
-        } else if (now - MAX_IN_FLIGHT_AGE_MILLIS >= cursor.inFlightSealedAt()
-                || now - Wire.SEND_TIMEOUT_MILLIS >= cursor.inFlightWrittenAt()) {
+        } else if (now - Timers.MAX_IN_FLIGHT_AGE_MILLIS >= cursor.inFlightSealedAt()
+                || now - Timers.SEND_TIMEOUT_MILLIS >= cursor.inFlightWrittenAt()) {
             throw ProblemKind.TOO_SLOW.with().exception();
         }
         return Math.min(deadline, stallsAt);
@@ -173,7 +166,10 @@ final class Session {
     }
 
     private long nextCheck(long now) {
-        return now + Math.max(MIN_CHECK_MILLIS, Math.min(MAX_CHECK_MILLIS, (now - cursor.inFlightWrittenAt()) / 4));
+        return now
+                + Math.max(
+                        Timers.MIN_CHECK_MILLIS,
+                        Math.min(Timers.MAX_CHECK_MILLIS, (now - cursor.inFlightWrittenAt()) / 4));
     }
 
     private void greet(long now) {

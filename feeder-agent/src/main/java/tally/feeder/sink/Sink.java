@@ -19,6 +19,7 @@ import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.host.Listener;
 import tally.feeder.host.Part;
+import tally.feeder.limit.Timers;
 import tally.feeder.net.Acceptor;
 import tally.feeder.net.Phase;
 import tally.feeder.problem.ProblemKind;
@@ -27,7 +28,6 @@ import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedConsumer;
-import tally.feeder.wire.Wire;
 import tally.feeder.wire.WireRecord;
 
 /** Admits feeders and gives each its turn. Everything that a peer can make it hold has a limit. */
@@ -116,7 +116,7 @@ public final class Sink implements Part {
 
     public List<SinkReport.FeederStatus> statuses(long now) {
         Set<PublicKey> connected = new LinkedHashSet<>();
-        open().filter(session -> now - session.heardAt() <= Wire.SILENT_MILLIS)
+        open().filter(session -> now - session.heardAt() <= Timers.SILENT_MILLIS)
                 .forEach(session -> connected.add(session.key()));
         return registry.statuses(connected, now);
     }

@@ -6,7 +6,6 @@ import static tally.feeder.limit.Millis.SECOND;
 import java.util.EnumMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.batch.Backlog;
 import tally.feeder.batch.ReceptionConsumer;
 import tally.feeder.beast.CounterStatus;
 import tally.feeder.beast.LeftOut;
@@ -15,6 +14,7 @@ import tally.feeder.beast.StreamFormat;
 import tally.feeder.beast.StreamListener;
 import tally.feeder.host.Host;
 import tally.feeder.limit.FlapDetector;
+import tally.feeder.limit.Timers;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
@@ -97,7 +97,7 @@ final class ReceptionFilter implements StreamListener {
     public void reception(Reception heard, StreamFormat arrivedAs) {
         format = arrivedAs;
         LeftOut why;
-        boolean stale = waitedMillis > Backlog.MAX_AGE_MILLIS;
+        boolean stale = waitedMillis > Timers.MAX_BATCH_AGE_MILLIS;
         if (stale || damage.isDamaged(now)) {
             why = stale ? LeftOut.STALE : LeftOut.DAMAGED_STREAM;
             if (timebase != null && arrivedAs != StreamFormat.UAT) {

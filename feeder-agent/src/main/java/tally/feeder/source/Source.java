@@ -8,7 +8,6 @@ import static tally.feeder.limit.Millis.SECOND;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.batch.Backlog;
 import tally.feeder.batch.ReceptionConsumer;
 import tally.feeder.beast.ForeignStream;
 import tally.feeder.beast.StreamDecoder;
@@ -17,6 +16,7 @@ import tally.feeder.host.Host;
 import tally.feeder.host.Link;
 import tally.feeder.limit.Backoff;
 import tally.feeder.limit.RateMeter;
+import tally.feeder.limit.Timers;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
@@ -171,7 +171,7 @@ public final class Source {
             decode(open, count, sealing || (total == 0 && transport.isSearching()), now);
         }
         filter.afterRead();
-        if (now - visitedAt > Backlog.MAX_AGE_MILLIS && total >= READ_BYTES) {
+        if (now - visitedAt > Timers.MAX_BATCH_AGE_MILLIS && total >= READ_BYTES) {
             // The socket was probably full, so more that is just as old waits at the sender.
             staleUntil = now + SECOND;
         }

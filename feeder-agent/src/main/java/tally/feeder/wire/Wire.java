@@ -23,7 +23,6 @@ public final class Wire {
     /** The least that a relay's meter lets arrive at once, whatever burst it offers. */
     public static final int MIN_RELAY_BURST = 196_608;
 
-    public static final long OPENING_TIMEOUT_MILLIS = 15_000;
     public static final long SEND_TIMEOUT_MILLIS = 30_000;
     public static final long HEARTBEAT_MILLIS = 30_000;
     public static final long SILENCE_TIMEOUT_MILLIS = 120_000;

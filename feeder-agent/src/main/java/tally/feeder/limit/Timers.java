@@ -1,0 +1,83 @@
+package tally.feeder.limit;
+
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
+
+/** Every timer of a session and of delivery, each with its reason. */
+public final class Timers {
+    // What the protocol fixes.
+
+    /** Long enough for Linux to repeat a SYN three times. */
+    public static final long CONNECT_TIMEOUT_MILLIS = 10 * SECOND;
+
+    /** From the first byte to Welcome, so that a peer that trickles holds nobody. */
+    public static final long OPENING_TIMEOUT_MILLIS = 15 * SECOND;
+
+    /** For the kernel to take one message. */
+    public static final long SEND_TIMEOUT_MILLIS = 30 * SECOND;
+
+    /** After this long without sending, so that the peer can tell an empty sky from a dead line. */
+    public static final long HEARTBEAT_MILLIS = 30 * SECOND;
+
+    /** Four heartbeats. */
+    public static final long SILENCE_TIMEOUT_MILLIS = 120 * SECOND;
+
+    /** A relay is behind while a batch this old is not sent. */
+    public static final long BEHIND_MILLIS = 5 * SECOND;
+
+    /** Relays show whatever arrives as live aircraft, so nothing older is written to them. */
+    public static final long MAX_BATCH_AGE_MILLIS = 30 * SECOND;
+
+    /** A batch that is this old and still on its way is taken back, for the same reason. */
+    public static final long MAX_IN_FLIGHT_AGE_MILLIS = 40 * SECOND;
+
+    /** What a relay's kernel acknowledged this shortly before a session failed may not have been read. */
+    public static final long UNREAD_MILLIS = 5 * SECOND;
+
+    /** A session that has been open and acknowledging for this long has worked. */
+    public static final long WORKED_MILLIS = 10 * SECOND;
+
+    /** For this long after a session that worked, the fault is probably short. */
+    public static final long RECENT_MILLIS = MINUTE;
+
+    /** Between tries in that time, so that a short fault cannot outlast the backlog. */
+    public static final long MAX_RECENT_WAIT_MILLIS = 4 * SECOND;
+
+    /** Between tries while the relay cannot be reached: with its jitter, a minute. */
+    public static final long MAX_UNREACHABLE_WAIT_MILLIS = 40 * SECOND;
+
+    /** Between tries while the relay answers and will not have this feeder. */
+    public static final long MAX_REFUSED_WAIT_MILLIS = 300 * SECOND;
+
+    /** No relay can send a feeder away for good. */
+    public static final long MAX_ASKED_WAIT_MILLIS = DAY;
+
+    /** A relay that is unreachable for this long, or asks for a longer wait, gets a stand-in. */
+    public static final long AWAY_MILLIS = 10 * MINUTE;
+
+    /** After a session this long it no longer needs one. */
+    public static final long STEADY_MILLIS = MINUTE;
+
+    // This program's own.
+
+    /** Above the resolver's own limit with two servers. */
+    public static final long LOOKUP_TIMEOUT_MILLIS = 30 * SECOND;
+
+    /** A peer that has missed two heartbeats is shown as silent, long before it is given up. */
+    public static final long SILENT_MILLIS = 2 * HEARTBEAT_MILLIS + 5 * SECOND;
+
+    /** Lower than the mark for being behind, so that a relay on the edge does not turn every second. */
+    public static final long CAUGHT_UP_MILLIS = 3 * SECOND;
+
+    /** If a relay falls behind with no acknowledgement for this long, the line is more likely down than slow. */
+    public static final long STALLED_MILLIS = 4 * SECOND;
+
+    /** An acknowledgement wakes nobody, so one that is needed is looked for: this soon at first. */
+    public static final long MIN_CHECK_MILLIS = 10;
+
+    /** And this seldom at most. */
+    public static final long MAX_CHECK_MILLIS = 500;
+
+    private Timers() {}
+}
