@@ -1,7 +1,5 @@
 package tally.feeder.batch;
 
-import static tally.feeder.limit.Millis.LONG_AGO;
-import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
@@ -10,18 +8,12 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.Reception;
 import tally.feeder.host.Host;
 import tally.feeder.limit.Timers;
-import tally.feeder.limit.TokenBucket;
-import tally.feeder.problem.Format;
-import tally.feeder.problem.Problem;
-import tally.feeder.problem.ProblemKind;
-import tally.feeder.problem.RateLimitedLog;
-import tally.feeder.problem.StateLog;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Observations;
 import tally.feeder.wire.Wire;
 
-/** Holds receptions, thins them if the ceiling or the budget demands it, and seals them once a second or when full. */
+/** Holds receptions, thins them to the allowance, and seals them once a second or when full. */
 public final class Sealer implements ReceptionConsumer {
     /** While thinning: a whole second of over 10,000 receptions. Past it, a second is thinned in several rounds. */
     private static final int MAX_HELD_BYTES = 256 * 1024;
@@ -31,10 +23,7 @@ public final class Sealer implements ReceptionConsumer {
     private final Host host;
     private final BatchWriter writer;
     private final Backlog backlog;
-    private final TokenBucket ceiling;
-    private final long ceilingPerSecond;
-    private final Budget budget;
-    private final StateLog log;
+    private final Allowance allowance;
     private final Observations held = new Observations();
     private final Reception view = new Reception();
     private @Nullable Chooser chooser;
@@ -45,20 +34,15 @@ public final class Sealer implements ReceptionConsumer {
     private long releasedAt;
     private int epoch;
     private long droppedSinceSeal;
-    private long ceilingDropped;
-    private long ceilingDroppedAt = LONG_AGO;
-    private long budgetDropped;
 
-    public Sealer(Host host, Identity identity, Backlog backlog, long ceilingPerSecond, Budget budget) {
+    public Sealer(Host host, Identity identity, Backlog backlog, Allowance allowance) {
         this.host = host;
         this.backlog = backlog;
-        this.ceilingPerSecond = ceilingPerSecond;
-        this.budget = budget;
+        this.allowance = allowance;
         writer = new BatchWriter(
                 identity, ByteBuffer.wrap(host.random(Long.BYTES)).getLong());
         releasedAt = host.now();
-        ceiling = new TokenBucket(ceilingPerSecond, 2 * ceilingPerSecond, releasedAt);
-        log = new StateLog("ceiling", new RateLimitedLog(host));
+
         dueAt = releasedAt + SECOND;
     }
 
@@ -85,11 +69,7 @@ public final class Sealer implements ReceptionConsumer {
         if (isDue(now)) {
             release(false, now);
             dueAt = now - dueAt < SECOND ? dueAt + SECOND : now + SECOND;
-            log.poll(now);
-            if (ceilingDroppedAt != LONG_AGO && problem(now) == null) {
-                ceilingDroppedAt = LONG_AGO;
-                log.good("everything has fitted again for a minute.");
-            }
+            allowance.poll(now);
         }
         backlog.expire(now);
         return dueAt;
@@ -100,30 +80,13 @@ public final class Sealer implements ReceptionConsumer {
         release(true, now);
     }
 
-    public long ceilingDropped() {
-        return ceilingDropped;
-    }
-
-    public long budgetDropped() {
-        return budgetDropped;
-    }
-
-    /** Null unless the ceiling has refused something in the last minute. */
-    public @Nullable Problem problem(long now) {
-        return now - ceilingDroppedAt < MINUTE ? overCeiling() : null;
-    }
-
-    private Problem overCeiling() {
-        return ProblemKind.OVER_CEILING.with(Format.count(ceilingPerSecond));
-    }
-
     private boolean isStale(long now) {
         return now - Timers.MAX_BATCH_AGE_MILLIS > heldSince;
     }
 
     /** A full batch leaves early if it may leave whole. Otherwise the rest of the second is awaited, to choose from. */
     private void makeRoom(long now) {
-        boolean allFits = held.size() <= Math.min(ceiling.available(now), budget.burstAllowance(now));
+        boolean allFits = held.size() <= allowance.burstBytes(now);
         if (allFits || capacity == MAX_HELD_BYTES || isStale(now)) {
             release(false, now);
         } else {
@@ -140,9 +103,8 @@ public final class Sealer implements ReceptionConsumer {
         if (held.count() > 0 || droppedSinceSeal > 0) {
             // What was read before a long pause is dated when it was read, and so expires unsent.
             long sealedAt = isStale(now) ? heldSince : now;
-            long ceilingAllowance = ceiling.available(now);
-            if (held.size() > Math.min(ceilingAllowance, budget.burstAllowance(now))) {
-                thin(ceilingAllowance, last, sealedAt, now);
+            if (held.size() > allowance.burstBytes(now)) {
+                thin(last, sealedAt, now);
             } else {
                 sealAll(sealedAt, now);
             }
@@ -163,25 +125,17 @@ public final class Sealer implements ReceptionConsumer {
         capacity = Observations.MAX_BATCH_BYTES;
     }
 
-    private void thin(long ceilingAllowance, boolean last, long sealedAt, long now) {
-        long budgetAllowance = budget.steadyAllowance();
-        long allowance = Math.max(0, Math.min(ceilingAllowance, budgetAllowance));
+    private void thin(boolean last, long sealedAt, long now) {
+        Allowance.Cause cause = allowance.tightest(now);
+        long bytes = Math.max(0, allowance.steadyBytes(cause, now));
         if (chooser == null) {
             chooser = new Chooser();
         }
-        int dropped = held.count() - chooser.choose(held, allowance, Math.min(SECOND, now - releasedAt), now);
+        int dropped = held.count() - chooser.choose(held, bytes, Math.min(SECOND, now - releasedAt), now);
         droppedSinceSeal += dropped;
-        if (budgetAllowance <= ceilingAllowance) {
-            budgetDropped += dropped;
-        } else {
-            if (problem(now) == null) {
-                log.bad(overCeiling(), "The rest is dropped and counted.");
-            }
-            ceilingDropped += dropped;
-            ceilingDroppedAt = now;
-        }
+        allowance.drop(dropped, cause, now);
         write(chooser, sealedAt, now);
-        if (last || writer.count() > 0 || budgetAllowance >= MIN_ALLOWANCE) {
+        if (last || writer.count() > 0 || allowance.steadyBytes(Allowance.Cause.BUDGET, now) >= MIN_ALLOWANCE) {
             seal(sealedAt, now);
         }
         if (held.size() > Observations.MAX_BATCH_BYTES) {
@@ -207,9 +161,7 @@ public final class Sealer implements ReceptionConsumer {
         int dropped = (int) Math.min(Integer.MAX_VALUE, droppedSinceSeal);
         droppedSinceSeal -= dropped;
         ByteBuffer batch = writer.seal(epoch, Math.max(0, host.wallMillis() - (now - sealedAt)), dropped);
-        int observationBytes = batch.remaining() - Wire.BATCH_OVERHEAD;
-        ceiling.charge(observationBytes, now);
-        budget.plan(observationBytes);
+        allowance.spend(batch.remaining() - Wire.BATCH_OVERHEAD, now);
         backlog.append(batch, count, sealedAt);
     }
 }

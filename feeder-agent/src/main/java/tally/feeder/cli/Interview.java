@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import tally.feeder.batch.Budget;
+import tally.feeder.batch.LineCost;
 import tally.feeder.host.Host;
 import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
@@ -100,7 +100,7 @@ final class Interview {
     private void askBudget(List<SourceSetting> sources) throws BadSetting, IOException {
         long[] bytes = {0};
         SourceProbe.of(host, sources, 2 * SECOND, heard -> bytes[0] += Observations.sizeOf(heard));
-        long monthly = Budget.batchBytes(bytes[0] * SECOND / SourceProbe.SAMPLE_MILLIS) * (30 * DAY / SECOND);
+        long monthly = LineCost.ofBatch(bytes[0] * SECOND / SourceProbe.SAMPLE_MILLIS) * (30 * DAY / SECOND);
         owner.say(
                 bytes[0] == 0
                         ? "Nothing is heard just now. Without a budget, each aircraft in view costs about 0.5 GB a month for each relay."

@@ -6,6 +6,7 @@ import static tally.feeder.limit.Millis.SECOND;
 import java.util.ArrayList;
 import java.util.List;
 import org.slf4j.event.Level;
+import tally.feeder.batch.Allowance;
 import tally.feeder.batch.Backlog;
 import tally.feeder.batch.Budget;
 import tally.feeder.batch.Sealer;
@@ -43,6 +44,7 @@ public final class Feeder implements Part {
     private final long startedAt;
     private final Backlog backlog = new Backlog();
     private final Budget budget;
+    private final Allowance allowance;
     private final Sealer sealer;
     private final List<Source> sources = new ArrayList<>();
     private final ReceiverInfoIssuer issuer;
@@ -66,7 +68,8 @@ public final class Feeder implements Part {
             new RateLimitedLog(host).trouble(ProblemKind.PLACEHOLDER.with(), "");
         }
         budget = new Budget(settings.budget(), startedAt);
-        sealer = new Sealer(host, identity, backlog, settings.ceiling(), budget);
+        allowance = new Allowance(host, settings.ceiling(), budget);
+        sealer = new Sealer(host, identity, backlog, allowance);
         for (SourceSetting source : settings.sources()) {
             sources.add(new Source(host, source, sealer));
         }
@@ -75,7 +78,7 @@ public final class Feeder implements Part {
         relays = new Relays(new RelayContext(host, identity, backlog, issuer, discovery, settings.ceiling(), budget));
         chosen = discovery.firstChoice();
         relays.match(chosen, startedAt);
-        budget.planFor(chosen.size());
+        allowance.planFor(chosen.size());
         summary = new Summary(host, this::report);
     }
 
@@ -136,10 +139,11 @@ public final class Feeder implements Part {
                 now - startedAt,
                 clock(),
                 backlog.next(),
-                sealer.ceilingDropped(),
-                sealer.problem(now),
+                allowance.dropped(Allowance.Cause.CEILING),
+                allowance.problem(),
                 budget.isSet()
-                        ? new Report.BudgetUse(budget.bytesPerMonth(), budget.charged(), sealer.budgetDropped())
+                        ? new Report.BudgetUse(
+                                budget.bytesPerMonth(), budget.charged(), allowance.dropped(Allowance.Cause.BUDGET))
                         : null,
                 relays.bytesSent(),
                 sourceReports,
@@ -156,7 +160,7 @@ public final class Feeder implements Part {
         for (Standing standing : standings) {
             fed -= standing.availability().isAway() ? 1 : 0;
         }
-        budget.planFor(fed);
+        allowance.planFor(fed);
         return !chosen.equals(before);
     }
 

@@ -4,6 +4,7 @@ import static tally.feeder.limit.Millis.DAY;
 import static tally.feeder.limit.Millis.SECOND;
 
 import tally.feeder.batch.Budget;
+import tally.feeder.batch.LineCost;
 import tally.feeder.host.Link;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.net.Connection;
@@ -50,8 +51,8 @@ final class LineMeter {
         written += sent;
         read += received;
         retransmissions += repeated;
-        long repeatedBytes = repeated * (segmentBytes + Budget.HEADER_BYTES + extraHeaderBytes);
-        segmentBytes = sent > 0 ? Math.min(Budget.SEGMENT_BYTES, sent) : segmentBytes;
+        long repeatedBytes = repeated * (segmentBytes + LineCost.HEADER_BYTES + extraHeaderBytes);
+        segmentBytes = sent > 0 ? Math.min(LineCost.SEGMENT_BYTES, sent) : segmentBytes;
         readable.charge(received, now);
         budget.charge(cost(sent) + cost(received) + repeatedBytes, now);
     }
@@ -69,7 +70,7 @@ final class LineMeter {
     }
 
     private long cost(long bytes) {
-        long withIpv4 = Budget.lineBytes(bytes);
-        return withIpv4 + (withIpv4 - bytes) * extraHeaderBytes / Budget.HEADER_BYTES;
+        long withIpv4 = LineCost.ofMessage(bytes);
+        return withIpv4 + (withIpv4 - bytes) * extraHeaderBytes / LineCost.HEADER_BYTES;
     }
 }

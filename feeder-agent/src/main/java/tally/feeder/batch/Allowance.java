@@ -1,0 +1,108 @@
+package tally.feeder.batch;
+
+import static java.util.Objects.requireNonNull;
+import static tally.feeder.limit.Millis.MINUTE;
+
+import org.jspecify.annotations.Nullable;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.LogOutput;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
+import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.problem.StateLog;
+
+/** How many observation bytes may be sealed: the least that any limit allows. It counts each drop under its cause. */
+public final class Allowance {
+    /** The limits. Of two that allow the same, the first is the cause. */
+    public enum Cause {
+        BUDGET,
+        CEILING
+    }
+
+    private static final Cause[] CAUSES = Cause.values();
+
+    /** A fault is shown for this long after its last drop. */
+    private static final long FAULT_MILLIS = MINUTE;
+
+    private final long ceiling;
+    private final BudgetPlan plan;
+
+    /** Both by cause. */
+    private final Limit[] limits;
+
+    private final long[] dropped = new long[CAUSES.length];
+    private final StateLog log;
+    private @Nullable Cause fault;
+    private long faultAt;
+
+    /** {@code ceiling} is in observation bytes a second. */
+    public Allowance(LogOutput output, long ceiling, Budget budget) {
+        this.ceiling = ceiling;
+        plan = new BudgetPlan(budget, output.now());
+        limits = new Limit[] {plan, new Ceiling(ceiling, output.now())};
+        log = new StateLog("ceiling", new RateLimitedLog(output));
+    }
+
+    /** Each batch will cross the line this many times. */
+    public void planFor(int relays) {
+        plan.planFor(relays);
+    }
+
+    /** The receptions that this limit has refused. */
+    public long dropped(Cause cause) {
+        return dropped[cause.ordinal()];
+    }
+
+    /** Null unless something was dropped in the last minute that nobody asked to have dropped. */
+    public @Nullable Problem problem() {
+        return fault == null ? null : ProblemKind.OVER_CEILING.with(Format.count(ceiling));
+    }
+
+    /** What may be sealed now if that spares thinning. */
+    long burstBytes(long now) {
+        long least = Limit.UNLIMITED;
+        for (Limit limit : limits) {
+            least = Math.min(least, limit.burstBytes(now));
+        }
+        return least;
+    }
+
+    /** The limit that thins most. */
+    Cause tightest(long now) {
+        Cause tightest = CAUSES[0];
+        for (Cause cause : CAUSES) {
+            tightest = steadyBytes(cause, now) < steadyBytes(tightest, now) ? cause : tightest;
+        }
+        return tightest;
+    }
+
+    /** What this limit thins to. Negative if it does not even allow an empty batch. */
+    long steadyBytes(Cause cause, long now) {
+        return limits[cause.ordinal()].steadyBytes(now);
+    }
+
+    void spend(long bytes, long now) {
+        for (Limit limit : limits) {
+            limit.spend(bytes, now);
+        }
+    }
+
+    void drop(int receptions, Cause cause, long now) {
+        dropped[cause.ordinal()] += receptions;
+        if (cause != Cause.BUDGET) {
+            faultAt = now;
+            if (fault == null) {
+                fault = cause;
+                log.bad(requireNonNull(problem()), "The rest is dropped and counted.");
+            }
+        }
+    }
+
+    void poll(long now) {
+        log.poll(now);
+        if (fault != null && now - faultAt >= FAULT_MILLIS) {
+            fault = null;
+            log.good("everything has fitted again for a minute.");
+        }
+    }
+}
