@@ -19,8 +19,8 @@ final class SocketLink implements Link, Runnable {
     /** Reads are paced, and decoders drop a reader that pushes back. */
     private static final int SOURCE_RECEIVE_BUFFER = 256 * 1024;
 
-    /** Linux doubles it, which makes room for two full batches. */
-    private static final int RELAY_SEND_BUFFER = 64 * 1024;
+    /** All that may be unacknowledged. Linux doubles it for its own bookkeeping. */
+    private static final int RELAY_SEND_BUFFER = 256 * 1024;
 
     private final SocketChannel channel;
     private final SelectionKey key;

@@ -32,11 +32,20 @@ public final class Timers {
     /** A batch that is this old and still on its way is taken back, for the same reason. */
     public static final long MAX_IN_FLIGHT_AGE_MILLIS = 40 * SECOND;
 
+    /** With bytes outstanding and none acknowledged for this long, a second connection is dialled beside the first. */
+    public static final long STALLED_MILLIS = 5 * SECOND;
+
+    /** Then the first is reset: by now TCP retransmits so rarely that a new connection is always sooner. */
+    public static final long STALL_TIMEOUT_MILLIS = 30 * SECOND;
+
     /** What a relay's kernel acknowledged this shortly before a session failed may not have been read. */
     public static final long UNREAD_MILLIS = 5 * SECOND;
 
     /** A session that has been open and acknowledging for this long has worked. */
-    public static final long WORKED_MILLIS = 10 * SECOND;
+    public static final long WORKED_MILLIS = 2 * SECOND;
+
+    /** Unless the relay itself ends it within this time, which is a refusal. */
+    public static final long REFUSAL_MILLIS = 10 * SECOND;
 
     /** For this long after a session that worked, the fault is probably short. */
     public static final long RECENT_MILLIS = MINUTE;
@@ -71,7 +80,7 @@ public final class Timers {
     public static final long CAUGHT_UP_MILLIS = 3 * SECOND;
 
     /** If a relay falls behind with no acknowledgement for this long, the line is more likely down than slow. */
-    public static final long STALLED_MILLIS = 4 * SECOND;
+    public static final long PROBABLY_DOWN_MILLIS = 4 * SECOND;
 
     /** An acknowledgement wakes nobody, so one that is needed is looked for: this soon at first. */
     public static final long MIN_CHECK_MILLIS = 10;

@@ -1,13 +1,10 @@
 package tally.feeder.relay;
 
-import static tally.feeder.limit.Millis.SECOND;
-
 import java.io.IOException;
 import tally.feeder.host.Link;
 
 /** How much of one connection's stream the relay's machine has acknowledged, and since when it has stopped doing so. */
 final class Acknowledgements {
-    static final long STALL_TIMEOUT_MILLIS = 8 * SECOND;
 
     private final Link link;
     private long bytes;

@@ -55,8 +55,8 @@ final class DeliveryHealth {
             }
             problem = null;
         } else if (problem == null || (missing && problem.kind() != ProblemKind.TOO_SLOW)) {
-            problem = stalled >= Timers.STALLED_MILLIS
-                    ? ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(Timers.STALLED_MILLIS))
+            problem = stalled >= Timers.PROBABLY_DOWN_MILLIS
+                    ? ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(Timers.PROBABLY_DOWN_MILLIS))
                     : ProblemKind.TOO_SLOW.with();
             log.bad(problem, "It misses what waits for " + Format.duration(Timers.MAX_BATCH_AGE_MILLIS) + ".");
         }

@@ -1,45 +1,35 @@
 package tally.feeder.relay;
 
-import static java.util.Objects.requireNonNull;
 import static tally.feeder.limit.Millis.LONG_AGO;
 import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
 import java.net.InetAddress;
-import java.util.List;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.discovery.Choice;
 import tally.feeder.discovery.Standing;
 import tally.feeder.discovery.Standing.Availability;
-import tally.feeder.host.Host;
-import tally.feeder.host.Link;
 import tally.feeder.limit.Timers;
-import tally.feeder.net.Dialer;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemException;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.problem.StateLog;
-import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 
-/** One relay for as long as it is chosen: its sessions, and the waits between them. */
+/**
+ * One relay for as long as it is chosen: its sessions, and the waits between them. A session that stalls is kept while a
+ * second is dialled, and whichever is first to get an acknowledgement or a Welcome stays.
+ */
 final class Relay {
-
-    private sealed interface State {}
-
-    private record Waiting(long until) implements State {}
-
-    private record Connecting() implements State {}
-
-    private record Open(Session session, long since) implements State {}
-
-    /** The feeder is stopping: the present session or attempt is the last. */
-    private record Draining() implements State {}
-
-    private record Closed() implements State {}
+    private enum Stage {
+        RUNNING,
+        /** The feeder is stopping: the present session or attempt is the last. */
+        DRAINING,
+        CLOSED
+    }
 
     private final RelayContext context;
     private final StateLog log;
@@ -47,13 +37,14 @@ final class Relay {
     private final Retries retries = new Retries();
     private final Cursor cursor;
     private final DeliveryHealth health;
-
+    private final long chosenAt;
     private Choice choice;
-    private State state = new Connecting();
+    private Stage stage = Stage.RUNNING;
+    private @Nullable Delivery delivery;
+    private long dialAt = LONG_AGO;
+    private long bytesOfClosedSessions;
     private Availability availability = Availability.UNPROVEN;
     private @Nullable Standing reported;
-    private long workedAt;
-    private long dialsCharged;
     private @Nullable Problem lastError;
     private long lastErrorAt;
 
@@ -61,59 +52,51 @@ final class Relay {
         this.context = context;
         this.choice = choice;
         log = new StateLog(subject(), lines);
-        Host host = context.host();
-        PublicKey key = choice.relay().key();
-        Consumer<List<RelayAddress>> offer =
-                hints -> context.discovery().offer(key, requireNonNull(inetAddress()), hints);
+        RelayAddress relay = choice.relay();
         cursor = new Cursor(context.backlog());
         health = new DeliveryHealth(log, cursor);
         connector = new Connector(
-                new Dialer(host, choice.relay().endpoint(), Link.Purpose.RELAY, allowed),
-                link -> new Session(
-                        host, context.identity(), key, link, context.ceiling(), context.budget(), cursor, offer));
-        workedAt = host.now();
+                context.host(),
+                context.identity(),
+                relay,
+                context.budget(),
+                allowed,
+                (from, hints) -> context.discovery().offer(relay.key(), from, hints));
+        chosenAt = context.host().now();
     }
 
     long poll(long now) {
         log.poll(now);
         cursor.skipExpired();
-        if (state instanceof Waiting waiting && now >= waiting.until()) {
-            long solventAt = context.budget().solventAt();
-            state = now < solventAt ? new Waiting(solventAt) : new Connecting();
+        long deadline = delivery == null ? NEVER : deliver(delivery, now);
+        if (delivery != null && now < delivery.stalledAt()) {
+            connector.cancel(now);
+            deadline = Math.min(deadline, delivery.stalledAt());
+        } else if (stage == Stage.RUNNING || connector.isBusy()) {
+            deadline = Math.min(deadline, dial(now));
         }
-        try {
-            if (!(state instanceof Waiting || state instanceof Closed)) {
-                return converse(now);
-            }
-        } catch (IOException e) {
-            State next = state instanceof Draining ? new Closed() : new Waiting(now + waitAfter(e, now));
-            close(now);
-            state = next;
-        } finally {
-            if (connector.dials() != dialsCharged) {
-                context.budget().charge((connector.dials() - dialsCharged) * LineMeter.DIAL_BYTES, now);
-                dialsCharged = connector.dials();
-            }
-            if (!(state instanceof Open) && !availability.isAway() && now - workedAt >= Timers.AWAY_MILLIS) {
-                availability = Availability.UNREACHABLE;
-            }
+        if (delivery == null && !availability.isAway() && now - workedAt() >= Timers.AWAY_MILLIS) {
+            availability = Availability.UNREACHABLE;
         }
-        return state instanceof Waiting waiting ? waiting.until() : NEVER;
+        if (delivery == null && stage == Stage.DRAINING && !connector.isBusy()) {
+            stage = Stage.CLOSED;
+        }
+        return deadline;
     }
 
     /** From now on, send what is left and hang up. A relay that is waiting is not dialled again. */
     void drain() {
-        state = state instanceof Waiting ? new Closed() : new Draining();
+        stage = Stage.DRAINING;
     }
 
     boolean isClosed() {
-        return state instanceof Closed;
+        return stage == Stage.CLOSED;
     }
 
     void close(long now) {
-        connector.hangUp(now);
-        cursor.rewind(now);
-        state = new Closed();
+        connector.cancel(now);
+        closeSession(now);
+        stage = Stage.CLOSED;
     }
 
     Choice choice() {
@@ -130,7 +113,7 @@ final class Relay {
 
     @Nullable
     InetAddress inetAddress() {
-        return connector.address();
+        return delivery == null ? connector.address() : delivery.session().address();
     }
 
     boolean hasNews() {
@@ -140,13 +123,14 @@ final class Relay {
     }
 
     Standing standing() {
-        long retryAt = state instanceof Waiting waiting ? waiting.until() : LONG_AGO;
-        reported = new Standing(choice, availability, workedAt, retryAt, inetAddress() != null);
+        reported = new Standing(choice, availability, workedAt(), dialAt, inetAddress() != null);
         return reported;
     }
 
     long bytesSent() {
-        return connector.bytesSent();
+        return bytesOfClosedSessions
+                + connector.bytesSent()
+                + (delivery == null ? 0 : delivery.session().bytesSent());
     }
 
     RelayReport report(long now) {
@@ -154,10 +138,10 @@ final class Relay {
                 choice.relay(),
                 choice.isNamed(),
                 reportedState(now),
-                state instanceof Open ? health.problem() : lastError,
+                delivery != null ? health.problem() : lastError,
                 lastError,
                 lastError == null ? null : Long.valueOf(now - lastErrorAt),
-                state instanceof Waiting waiting ? Long.valueOf(waiting.until() - now) : null,
+                delivery == null && now < dialAt ? Long.valueOf(dialAt - now) : null,
                 bytesSent(),
                 cursor.sent(),
                 cursor.missed(),
@@ -165,59 +149,119 @@ final class Relay {
     }
 
     private RelayReport.State reportedState(long now) {
-        if (!(state instanceof Open open)) {
-            return state instanceof Connecting ? RelayReport.State.CONNECTING : RelayReport.State.WAITING;
-        } else if (now - open.session().heardAt() > Timers.SILENT_MILLIS) {
+        if (delivery == null) {
+            return stage != Stage.CLOSED && now >= dialAt ? RelayReport.State.CONNECTING : RelayReport.State.WAITING;
+        } else if (now - delivery.session().heardAt() > Timers.SILENT_MILLIS) {
             return RelayReport.State.SILENT;
         }
         return health.problem() != null ? RelayReport.State.BEHIND : RelayReport.State.FEEDING;
     }
 
-    private long converse(long now) throws IOException {
-        Session session = connector.poll(now);
-        if (session == null) {
-            return connector.deadline();
-        }
-        if (state instanceof Connecting) {
-            state = new Open(session, now);
-            health.opened(now);
-        }
-        long deadline = session.publish(context.issuer().current(), now);
-        if (state instanceof Open open) {
-            review(open, now);
-        } else {
-            deadline = Math.min(deadline, session.end(now));
-        }
-        return Math.min(deadline, session.settle(now));
+    private long workedAt() {
+        return Math.max(chosenAt, retries.workedAt());
     }
 
-    private void review(Open open, long now) {
-        long lasted = open.session().acknowledgedAt() - open.since();
-        if (lasted >= Timers.WORKED_MILLIS) {
-            workedAt = now;
+    private long deliver(Delivery open, long now) {
+        try {
+            long deadline = open.poll(stage == Stage.DRAINING, now);
+            if (stage == Stage.RUNNING) {
+                review(open, now);
+            }
+            return deadline;
+        } catch (IOException e) {
+            // A reset that ends a stall comes from a router that has forgotten the connection.
+            boolean byRelay = e instanceof Dismissal || !(e instanceof ProblemException || now >= open.stalledAt());
+            closeSession(now);
+            if (stage == Stage.RUNNING) {
+                sessionFailed(e, byRelay, now - open.openedAt(), now);
+            }
+            return NEVER;
+        }
+    }
+
+    private void review(Delivery open, long now) {
+        if (open.workedMillis() >= Timers.WORKED_MILLIS && now < open.stalledAt()) {
             retries.sessionWorks(now);
         }
-        if (lasted >= Timers.STEADY_MILLIS) {
+        if (open.workedMillis() >= Timers.STEADY_MILLIS) {
             availability = Availability.STEADY;
         }
         health.review(open.session(), now);
     }
 
-    private long waitAfter(IOException failure, long now) {
+    private void sessionFailed(IOException failure, boolean byRelay, long lastedMillis, long now) {
+        if (byRelay) {
+            connector.cancel(now);
+        }
+        if (byRelay && lastedMillis < Timers.REFUSAL_MILLIS) {
+            retries.sessionRefused();
+        }
+        failed(failure, "The session lasted " + Format.duration(lastedMillis) + ". ", now);
+    }
+
+    private long dial(long now) {
+        if (!connector.isBusy()) {
+            dialAt = now < dialAt ? dialAt : Math.max(dialAt, context.budget().solventAt());
+            if (now < dialAt) {
+                return dialAt;
+            }
+        }
+        try {
+            Session session = connector.poll(now);
+            if (session == null) {
+                return connector.deadline();
+            }
+            adopt(session, now);
+            return now;
+        } catch (IOException e) {
+            if (stage == Stage.RUNNING) {
+                failed(e, "", now);
+            }
+            return stage == Stage.RUNNING ? dialAt : NEVER;
+        }
+    }
+
+    private void adopt(Session session, long now) {
+        if (delivery != null) {
+            long stalled = now - delivery.session().acknowledgedAt();
+            closeSession(now);
+            // The wait spaces out the replacements of sessions that open and never work.
+            dialAt = now + noteError(ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(stalled)), now);
+        }
+        delivery = new Delivery(context, session, cursor, now);
+        health.opened(now);
+    }
+
+    private void closeSession(long now) {
+        if (delivery != null) {
+            bytesOfClosedSessions += delivery.session().bytesSent();
+            delivery.close(now);
+            delivery = null;
+        }
+    }
+
+    private void failed(IOException failure, String preface, long now) {
         Problem problem = Problem.of(failure);
         long asked = failure instanceof Dismissal dismissal ? dismissal.waitMillis() : 0;
-        long wait = Math.max(asked, retries.nextWait(problem, context.host().random(1)[0], now));
+        long wait = Math.max(asked, noteError(problem, now));
         if (problem.kind() == ProblemKind.REDIRECTED || asked > Timers.AWAY_MILLIS) {
             availability = Availability.SENT_AWAY;
         } else if (!availability.isAway()) {
             availability =
                     problem.kind() == ProblemKind.FORBIDDEN_ADDRESS ? Availability.FORBIDDEN : Availability.UNPROVEN;
         }
+        if (connector.isBusy()) {
+            log.bad(problem, preface + "Another connection is being tried.");
+        } else {
+            dialAt = Math.max(dialAt, now + wait);
+            log.bad(problem, preface + "Next try in " + Format.duration(dialAt - now) + ".");
+        }
+    }
+
+    /** Returns the wait before the next dial. */
+    private long noteError(Problem problem, long now) {
         lastError = problem;
         lastErrorAt = now;
-        String lasted =
-                state instanceof Open open ? "The session lasted " + Format.duration(now - open.since()) + ". " : "";
-        log.bad(problem, lasted + "Next try in " + Format.duration(wait) + ".");
-        return wait;
+        return retries.nextWait(problem, context.host().random(1)[0], now);
     }
 }

@@ -4,12 +4,9 @@ import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.batch.Backlog;
 import tally.feeder.batch.Budget;
 import tally.feeder.host.Host;
-import tally.feeder.host.Link;
 import tally.feeder.host.Part;
-import tally.feeder.net.Dialer;
 import tally.feeder.problem.Problem;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.RelayAddress;
@@ -20,22 +17,13 @@ public final class RelayProbe implements Part {
     private static final long LINGER_MILLIS = 300;
 
     private final Connector connector;
+    private @Nullable Session session;
     private long passesAt = NEVER;
     private boolean done;
     private @Nullable Problem problem;
 
     public RelayProbe(Host host, Identity identity, RelayAddress relay) {
-        connector = new Connector(
-                new Dialer(host, relay.endpoint(), Link.Purpose.RELAY, address -> true),
-                link -> new Session(
-                        host,
-                        identity,
-                        relay.key(),
-                        link,
-                        0,
-                        new Budget(0, 0),
-                        new Cursor(new Backlog()),
-                        hints -> {}));
+        connector = new Connector(host, identity, relay, new Budget(0, 0), address -> true, (from, hints) -> {});
     }
 
     public boolean isDone() {
@@ -48,9 +36,11 @@ public final class RelayProbe implements Part {
             return NEVER;
         }
         try {
-            if (connector.poll(now) == null) {
+            session = session == null ? connector.poll(now) : session;
+            if (session == null) {
                 return connector.deadline();
             }
+            session.listen(now);
             passesAt = Math.min(passesAt, now + LINGER_MILLIS);
             if (now < passesAt) {
                 return passesAt;
@@ -58,7 +48,9 @@ public final class RelayProbe implements Part {
         } catch (IOException e) {
             problem = Problem.of(e);
         }
-        connector.hangUp(now);
+        if (session != null) {
+            session.close(now);
+        }
         done = true;
         return NEVER;
     }

@@ -12,12 +12,27 @@ final class Retries {
     private final Backoff backoff = new Backoff();
     private long workedAt = LONG_AGO;
 
+    /** When the present session last worked. It counts unless the relay now refuses. */
+    private long worksAt = LONG_AGO;
+
     void sessionWorks(long now) {
-        workedAt = now;
-        backoff.reset();
+        worksAt = now;
+    }
+
+    /** The relay itself has ended the session so soon that it does not count as having worked. */
+    void sessionRefused() {
+        worksAt = LONG_AGO;
+    }
+
+    long workedAt() {
+        return Math.max(workedAt, worksAt);
     }
 
     long nextWait(Problem cause, byte random, long now) {
+        if (worksAt > workedAt) {
+            workedAt = worksAt;
+            backoff.reset();
+        }
         long max =
                 switch (cause.kind()) {
                     case NAME_NOT_FOUND,

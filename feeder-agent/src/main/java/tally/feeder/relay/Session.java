@@ -3,9 +3,12 @@ package tally.feeder.relay;
 import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
+import java.net.InetAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tally.feeder.batch.Budget;
 import tally.feeder.host.Host;
 import tally.feeder.host.Link;
@@ -22,47 +25,48 @@ import tally.feeder.wire.RelayAddress;
 import tally.feeder.wire.Wire;
 import tally.feeder.wire.WireRecord;
 
-/** The feeder's side of one connection to a relay. */
+/** The feeder's side of one connection to a relay: its opening, what the relay says, and what it has acknowledged. */
 final class Session {
     /** A relay has little to say. This much lets it say it, and holds one that floods to eight wake-ups a second. */
     private static final long READ_PER_SECOND = 16 * 1024;
 
     private static final long READ_BURST = 256 * 1024;
-    /** Bounds one turn while a backlog drains. */
-    private static final int MAX_BATCHES_PER_TURN = 8;
-
     private final Link link;
+    private final InetAddress address;
     private final Connection connection;
     private final PublicKey ours;
-    private final Consumer<List<RelayAddress>> hints;
+    private final BiConsumer<InetAddress, List<RelayAddress>> hints;
     private final Acknowledgements acknowledged;
-    private final Pacer pacer;
     private final LineMeter meter;
-    private final Cursor cursor;
-    private final Consumer<ByteBuffer> nextBatch;
     private Phase phase = Phase.HANDSHAKE;
-    private byte[] sentInfo = new byte[0];
+    private WireRecord.@Nullable RateLimit limit;
 
     Session(
             Host host,
             Identity identity,
             PublicKey relay,
             Link link,
-            long ceiling,
+            InetAddress address,
             Budget budget,
-            Cursor cursor,
-            Consumer<List<RelayAddress>> hints) {
+            BiConsumer<InetAddress, List<RelayAddress>> hints) {
         this.link = link;
-        this.cursor = cursor;
+        this.address = address;
         this.hints = hints;
         long now = host.now();
         Channel channel = Channel.initiate(identity, relay, host.random(Wire.KEY_BYTES));
         connection = new Connection(link, channel, new TokenBucket(READ_PER_SECOND, READ_BURST, now), now);
         ours = identity.publicKey();
         acknowledged = new Acknowledgements(link, now);
-        pacer = new Pacer(ceiling, now);
         meter = new LineMeter(budget, link, now);
-        nextBatch = cursor::copyNext;
+    }
+
+    InetAddress address() {
+        return address;
+    }
+
+    /** The relay's latest in this session. */
+    WireRecord.@Nullable RateLimit limit() {
+        return limit;
     }
 
     Phase phase() {
@@ -85,11 +89,11 @@ final class Session {
     /** Takes in what the relay has acknowledged and sent. Every turn begins with it. */
     void listen(long now) throws IOException {
         acknowledged.update(connection.bytesWritten(), now);
-        cursor.acknowledge(acknowledged.bytes(), now);
+
         connection.read(now);
         try {
             for (WireRecord record = connection.next(now); record != null; record = connection.next(now)) {
-                handle(record, now);
+                handle(record);
             }
         } finally {
             // Also before a failure is reported, which is then not put down to the handshake.
@@ -97,42 +101,27 @@ final class Session {
         }
     }
 
-    /**
-     * Sends the receiver info and then batches, as far as the link and the limits allow. Returns when to come back, or
-     * NEVER if only a new batch or room on the link would help.
-     */
-    long publish(WireRecord.Info info, long now) throws IOException {
-        for (int sent = 0; phase == Phase.OPEN && connection.flush(now); sent++) {
-            meter.update(connection, now);
-            if (info.signed() != sentInfo) {
-                sentInfo = info.signed();
-                connection.send(info, now);
-            } else if (!cursor.hasNext()) {
-                return NEVER;
-            } else if (now < meter.solventAt()) {
-                return meter.solventAt();
-            } else if (pacer.isBlocked(cursor, acknowledged.bytes(), now)) {
-                return nextCheck(now);
-            } else if (sent < MAX_BATCHES_PER_TURN && pacer.tryTake(cursor.nextLength(), now)) {
-                connection.sendBatch(cursor.nextLength(), nextBatch, now);
-                cursor.advance(connection.bytesQueued(), now);
-            } else {
-                return pacer.availableAt(cursor.nextLength());
-            }
-        }
-        return NEVER;
+    /** Writes what is queued, and says whether another message may follow. */
+    boolean flush(long now) throws IOException {
+        boolean drained = phase == Phase.OPEN && connection.flush(now);
+        meter.update(connection, now);
+        return drained;
     }
 
-    /** Tells the relay that nothing follows, once it has acknowledged everything. Returns when to come back. */
-    long end(long now) throws IOException {
-        if (cursor.hasNext() || phase != Phase.OPEN) {
-            return NEVER;
-        } else if (isOutstanding()) {
-            return now + Timers.MIN_CHECK_MILLIS;
-        }
+    void send(WireRecord.Info info, long now) {
+        connection.send(info, now);
+    }
+
+    /** Returns the byte of the stream at which the batch ends. */
+    long sendBatch(int length, Consumer<ByteBuffer> body, long now) {
+        connection.sendBatch(length, body, now);
+        return connection.bytesQueued();
+    }
+
+    /** Tells the relay that nothing follows. */
+    void endOutput() throws IOException {
         phase = Phase.CLOSING;
         link.endOutput();
-        return NEVER;
     }
 
     /** Enforces the deadlines, and returns the next. Every turn ends with it. */
@@ -140,16 +129,13 @@ final class Session {
         long deadline = connection.settle(phase, now);
         meter.update(connection, now);
         meter.requireQuietRelay(now);
-        long stallsAt = isOutstanding() ? acknowledged.progressAt() + Acknowledgements.STALL_TIMEOUT_MILLIS : NEVER;
-        if (now >= stallsAt) {
+        long expiresAt = isOutstanding() ? acknowledged.progressAt() + Timers.STALL_TIMEOUT_MILLIS : NEVER;
+        if (now >= expiresAt) {
             throw ProblemKind.NOT_ACKNOWLEDGED
-                    .with(Format.duration(Acknowledgements.STALL_TIMEOUT_MILLIS))
+                    .with(Format.duration(Timers.STALL_TIMEOUT_MILLIS))
                     .exception();
-        } else if (now - Timers.MAX_IN_FLIGHT_AGE_MILLIS >= cursor.inFlightSealedAt()
-                || now - Timers.SEND_TIMEOUT_MILLIS >= cursor.inFlightWrittenAt()) {
-            throw ProblemKind.TOO_SLOW.with().exception();
         }
-        return Math.min(deadline, stallsAt);
+        return Math.min(deadline, expiresAt);
     }
 
     /** What is not acknowledged by now must not arrive later, when it is stale and has been counted as missed. */
@@ -161,15 +147,8 @@ final class Session {
         connection.close();
     }
 
-    private boolean isOutstanding() {
+    boolean isOutstanding() {
         return acknowledged.bytes() < connection.bytesQueued();
-    }
-
-    private long nextCheck(long now) {
-        return now
-                + Math.max(
-                        Timers.MIN_CHECK_MILLIS,
-                        Math.min(Timers.MAX_CHECK_MILLIS, (now - cursor.inFlightWrittenAt()) / 4));
     }
 
     private void greet(long now) {
@@ -179,18 +158,18 @@ final class Session {
         }
     }
 
-    private void handle(WireRecord record, long now) throws IOException {
+    private void handle(WireRecord record) throws IOException {
         if (record instanceof WireRecord.Welcome welcome && phase == Phase.GREETING) {
             if (welcome.version() != Wire.VERSION) {
                 throw ProblemKind.NO_VERSION_1.with().exception();
             }
             phase = Phase.OPEN;
-        } else if (record instanceof WireRecord.RateLimit limit) {
-            pacer.limit(limit, now);
+        } else if (record instanceof WireRecord.RateLimit given) {
+            limit = given;
         } else if (record instanceof WireRecord.RelayList list) {
-            hints.accept(list.relays());
+            hints.accept(address, list.relays());
         } else if (record instanceof WireRecord.Redirect redirect) {
-            hints.accept(redirect.relays());
+            hints.accept(address, redirect.relays());
             throw new Dismissal(ProblemKind.REDIRECTED.with(), redirect.retryAfterSeconds());
         } else if (record instanceof WireRecord.Goodbye goodbye) {
             throw Dismissal.of(goodbye, ours);

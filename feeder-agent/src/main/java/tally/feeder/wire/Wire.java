@@ -23,13 +23,6 @@ public final class Wire {
     /** The least that a relay's meter lets arrive at once, whatever burst it offers. */
     public static final int MIN_RELAY_BURST = 196_608;
 
-    public static final long SEND_TIMEOUT_MILLIS = 30_000;
-    public static final long HEARTBEAT_MILLIS = 30_000;
-    public static final long SILENCE_TIMEOUT_MILLIS = 120_000;
-
-    /** A peer that has missed two heartbeats is shown as silent, long before it is given up. */
-    public static final long SILENT_MILLIS = 2 * HEARTBEAT_MILLIS + 5_000;
-
     static final int HASH_BYTES = 32;
     static final int SIGNATURE_BYTES = 64;
     static final int TAG_BYTES = 16;

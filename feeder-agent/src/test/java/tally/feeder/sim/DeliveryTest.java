@@ -3,6 +3,7 @@ package tally.feeder.sim;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.SECOND;
 
@@ -10,7 +11,9 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.relay.RelayReport;
+import tally.feeder.wire.WireRecord;
 
 /** Faults of the line, with bytes in flight and a relay that meters on arrival. */
 class DeliveryTest {
@@ -86,10 +89,61 @@ class DeliveryTest {
     void whatQueuedInAShortStallArrivesWithinTheRelaysLimit() {
         start(7, 5000);
         relay.route.roundTripMillis = 2;
-        inflict(Fault.PACKETS_LOST, 5 * SECOND);
+        inflict(Fault.PACKETS_LOST, 3 * SECOND);
         runFor(15 * SECOND);
 
         assertEquals(List.of(1, true), List.of(relay.sessions, station.report().isFeeding()));
+    }
+
+    @Test
+    void aStalledConnectionIsKeptIfItAnswersBeforeASecondOneDoes() {
+        start(8, 50);
+        relay.route.bloatMillis = 7 * SECOND;
+
+        runFor(MINUTE);
+
+        assertEquals(List.of(2, 1), List.of(relay.dialledAt.size(), relay.sessions));
+        assertEquals(2, station.world.open.size(), "the source and the first connection");
+    }
+
+    @Test
+    void aForgottenConnectionIsReplacedAfterFiveSecondsAndReset() {
+        start(8, 50);
+        relay.forgetConnections();
+
+        runFor(6500);
+
+        assertEquals(List.of(2, 2), List.of(relay.sessions, station.world.open.size()));
+        assertTrue(station.world.now() - relay.audit.freshAt < 1500);
+    }
+
+    @Test
+    void aConnectionWithoutProgressIsGivenUpAfterThirtySeconds() {
+        start(8, 50);
+        relay.become(FakeRelay.Mood.BLACK_HOLE);
+
+        runFor(29 * SECOND);
+        assertEquals(RelayReport.State.BEHIND, station.reportOn(relay).state());
+        runFor(3 * SECOND);
+        assertEquals(1, station.world.logged("nothing for 30 s").size());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSessionOfFiveSecondsResetsTheWaitUnlessTheRelayEndedIt(boolean byRelay) {
+        start(9, 5);
+        for (int i = 0; i < 30; i++) {
+            if (byRelay) {
+                relay.say(new WireRecord.Goodbye(WireRecord.Goodbye.LEAVING, 0));
+            } else {
+                relay.forgetConnections();
+            }
+            int before = relay.sessions;
+            station.runUntil(() -> relay.sessions > before, HOUR);
+            runFor(5 * SECOND);
+        }
+
+        assertEquals(byRelay, station.world.now() > 6 * MINUTE, station.world.now() + " ms");
     }
 
     @Test
@@ -118,7 +172,7 @@ class DeliveryTest {
         runFor(3 * MINUTE);
 
         RelayReport claim = station.reportOn(relay);
-        assertEquals(RelayReport.State.BEHIND, claim.state());
+        assertFalse(station.report().isFeeding());
         assertEquals(relay.audit.receptions, claim.sent().receptions(), 200);
         assertTrue(claim.problem().toString().contains("set budget, or lower ceiling"));
     }

@@ -130,7 +130,7 @@ final class FakeReceiver implements World.Actor, World.Service {
         settle();
         if (now >= dueAt) {
             dueAt = now + everyMillis;
-            if (pipe != null && !pipe.isOver() && !silent && pipe.room() > frames.capacity()) {
+            if (pipe != null && !pipe.isOver() && !silent && pipe.roomToFeeder() > frames.capacity()) {
                 emit(now);
             }
         }

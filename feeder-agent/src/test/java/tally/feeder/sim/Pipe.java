@@ -1,9 +1,7 @@
 package tally.feeder.sim;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.EOFException;
 import java.io.IOException;
@@ -13,27 +11,20 @@ import tally.feeder.host.SerialLink;
 
 /**
  * A simulated connection. The feeder holds it as a link, and a fake peer works the other end. Given a {@link Route}, it
- * behaves as TCP does: what is written waits in the kernel, is retransmitted ever more rarely, and is acknowledged later.
+ * behaves as TCP does: what is written waits in the kernel for a {@link TcpSender}.
  */
-final class Pipe implements SerialLink {
+final class Pipe implements SerialLink, TcpSender.Peer {
     private final World world;
 
     /** Both are kept ready for filling. */
     private ByteBuffer toFeeder = ByteBuffer.allocate(0);
 
     private ByteBuffer toPeer = ByteBuffer.allocate(0);
-    private static final int SEND_BUFFER = 128 * 1024;
-    private static final long FIRST_RETRANSMISSION_MILLIS = 200;
+    private static final int SEND_BUFFER = 300 * 1024;
 
     private ByteBuffer kernel = ByteBuffer.allocate(0);
     private Route route;
-    private long written;
-    private long delivered;
-    private long acknowledged;
-    private long transmitAt;
-    private int retransmissions;
-    private boolean acknowledgementLost;
-    private long retransmissionMillis = FIRST_RETRANSMISSION_MILLIS;
+    private TcpSender tcp;
     /** A router on the way has lost this connection's state. */
     boolean forgotten;
 
@@ -63,43 +54,34 @@ final class Pipe implements SerialLink {
 
     void routeOver(Route way) {
         route = way;
-        kernel = ByteBuffer.allocate(SEND_BUFFER);
+        tcp = new TcpSender(world, way, this);
     }
 
-    boolean isCut() {
+    @Override
+    public int room() {
+        return toPeer.remaining();
+    }
+
+    @Override
+    public void arrive(int bytes) {
+        drain(kernel, toPeer, failure == null ? bytes : 0);
+    }
+
+    @Override
+    public void probed() {
+        if (!route.down && route.resetsForgotten) {
+            breakWith(new IOException("Connection reset"));
+        }
+    }
+
+    @Override
+    public boolean isCut() {
         return forgotten || (route != null && route.down);
     }
 
     /** Moves bytes from the feeder's kernel to the peer's, and returns when it next would. */
     long transmit(long now) {
-        if (acknowledged == written || failure != null) {
-            return NEVER;
-        } else if (now < transmitAt) {
-            return transmitAt;
-        } else if (isCut()) {
-            if (!route.down && route.resetsForgotten) {
-                breakWith(new IOException("Connection reset"));
-            }
-            retransmissions++;
-            route.lineBytes += Math.min(1448, unacknowledged()) + 52;
-            transmitAt = now + retransmissionMillis;
-            retransmissionMillis = Math.min(2 * MINUTE, 2 * retransmissionMillis);
-            return transmitAt;
-        }
-        retransmissionMillis = FIRST_RETRANSMISSION_MILLIS;
-        int count = drain(
-                kernel, toPeer, route.bytesPerSecond == 0 ? Integer.MAX_VALUE : Math.max(1, route.bytesPerSecond / 4));
-        delivered += count;
-        transmitAt = count == 0 ? now : now + (route.bytesPerSecond == 0 ? 0 : count * SECOND / route.bytesPerSecond);
-        long upTo = delivered;
-        if (upTo > acknowledged && (count > 0 || acknowledgementLost)) {
-            acknowledgementLost = false;
-            world.after(route.roundTripMillis, () -> {
-                acknowledgementLost = isCut();
-                acknowledged = isCut() ? acknowledged : Math.max(acknowledged, upTo);
-            });
-        }
-        return count > 0 && kernel.position() > 0 ? transmitAt : NEVER;
+        return failure != null ? NEVER : tcp.transmit(now);
     }
 
     /** The peer's end as a link, for the real sink. */
@@ -144,12 +126,12 @@ final class Pipe implements SerialLink {
 
     @Override
     public int unacknowledged() {
-        return (int) (written - acknowledged);
+        return (int) (tcp.written - tcp.acknowledged);
     }
 
     @Override
     public int retransmissions() {
-        return retransmissions;
+        return tcp.retransmissions;
     }
 
     @Override
@@ -176,7 +158,7 @@ final class Pipe implements SerialLink {
         return (closed && (kernel.position() == 0 || forgotten)) || ended || failure != null;
     }
 
-    int room() {
+    int roomToFeeder() {
         return toFeeder.remaining();
     }
 
@@ -233,8 +215,12 @@ final class Pipe implements SerialLink {
         if (route == null) {
             move(from, toPeer, mostPerWrite);
         } else {
-            int count = move(from, kernel, Math.min(mostPerWrite, SEND_BUFFER - unacknowledged()));
-            written += count;
+            int count = Math.min(from.remaining(), Math.min(mostPerWrite, SEND_BUFFER - unacknowledged()));
+            if (kernel.remaining() < count) {
+                kernel = ByteBuffer.allocate(2 * (kernel.position() + count)).put(kernel.flip());
+            }
+            move(from, kernel, count);
+            tcp.written += count;
             route.carry(count);
         }
     }

@@ -1,5 +1,7 @@
 package tally.feeder.sim;
 
+import static tally.feeder.limit.Millis.SECOND;
+
 /** The network between the feeder and one relay. */
 final class Route {
     /** After these times Linux repeats a SYN. */
@@ -14,8 +16,26 @@ final class Route {
 
     long roundTripMillis = 30;
 
+    /** How much the queue before that bottleneck holds. */
+    long queueMillis = SECOND;
+
+    /** What somebody else's upload adds to every packet's wait. */
+    long bloatMillis;
+
+    private double freeAt;
+
     /** What a provider would bill. */
     long lineBytes;
+
+    boolean isFull(long now) {
+        return bytesPerSecond > 0 && freeAt - now > queueMillis;
+    }
+
+    /** Returns when a packet has passed the bottleneck. The whole round trip is left to its acknowledgement. */
+    long enqueue(int bytes, long now) {
+        freeAt = bytesPerSecond == 0 ? now : Math.max(freeAt, now) + (bytes + 52.0) * SECOND / bytesPerSecond;
+        return (long) freeAt + bloatMillis;
+    }
 
     void carry(int bytes) {
         lineBytes += bytes + 104L * ((bytes + 1447) / 1448);
@@ -30,7 +50,9 @@ final class Route {
     private void dial(World world, Pipe pipe, Runnable arrival, int attempt) {
         if (!down && !pipe.closed) {
             pipe.routeOver(this);
-            arrival.run();
+            world.after(
+                    Math.max(0, roundTripMillis - 30 + Math.max(0, (long) freeAt - world.now()) + bloatMillis),
+                    arrival);
         } else if (attempt + 1 < SYN_MILLIS.length) {
             world.after(SYN_MILLIS[attempt + 1] - SYN_MILLIS[attempt], () -> dial(world, pipe, arrival, attempt + 1));
         }

@@ -1,0 +1,36 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.util.List;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
+
+class PlainTcpTest {
+    @Test
+    void nothingIsLostOnALineThatWouldCarryTheFeedWithin25Seconds() {
+        List<OwnersLine> lines = LongStream.range(0, Long.getLong("lines", 90))
+                .mapToObj(OwnersLine::draw)
+                .filter(line -> line.plainDelayMillis() <= 25 * SECOND)
+                .toList();
+
+        List<OwnersLine> losing =
+                lines.parallelStream().filter(PlainTcpTest::loses).toList();
+
+        assertTrue(lines.size() >= 60, lines.size() + " lines");
+        assertTrue(losing.isEmpty(), losing.size() + " of " + lines.size() + " lose: " + losing);
+    }
+
+    private static boolean loses(OwnersLine line) {
+        Station station = new Station(line.roundTripMillis(), FakeReceiver.Kind.TCP);
+        FakeRelay relay = station.addRelay("north");
+        station.receiver.everyMillis = SECOND;
+        station.receiver.burst = line.perSecond();
+        line.lay(station.world, relay.route);
+        station.runFor(OwnersLine.MILLIS);
+        station.receiver.burst = 0;
+        station.runFor(30 * SECOND);
+        return station.receiver.taken != relay.audit.receptions;
+    }
+}
