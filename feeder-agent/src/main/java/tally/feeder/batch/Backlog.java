@@ -1,40 +1,51 @@
 package tally.feeder.batch;
 
 import java.nio.ByteBuffer;
-import java.util.ArrayDeque;
-import java.util.Deque;
+import tally.feeder.host.Host;
 import tally.feeder.limit.Timers;
+import tally.feeder.wire.Wire;
 
 /**
- * The batches of the last 30 seconds, within 4 MiB. It owns every batch; a relay holds only a sequence number.
+ * The sealed batches that a relay may still be sent. It owns every batch; a relay holds only a sequence number.
  *
- * <p>The batches lie end to end on pages that are made when first needed and then reused for ever, so a quiet site
- * never touches the memory that a busy one needs.
+ * <p>Those of the last 30 seconds, within 4 MiB, are <i>fresh</i>. Older ones are kept only while a relay that archives
+ * needs them.
  */
 public final class Backlog {
+    private static final int MAX_FRESH_BYTES = 4 << 20;
 
-    public static final int CAPACITY_BYTES = 4 << 20;
+    // The index has three longs for each batch, and the first two of them for the batch that is still to come.
+    private static final int STARTS_AT = 0;
+    private static final int RECEPTIONS_BEFORE = 8;
+    private static final int SEALED_AT = 16;
+    private static final int ENTRY_BYTES = 24;
 
-    private static final int PAGE_BYTES = 16 << 10;
-    private static final int PAGES = CAPACITY_BYTES / PAGE_BYTES;
-
-    /** Above one a second, plus the 64 full batches that fit, plus every change of epoch. */
-    private static final int MAX_BATCHES = 255;
-
-    private final byte[][] pages = new byte[PAGES][];
-    private final Deque<byte[]> spare = new ArrayDeque<>(PAGES);
-
-    // By sequence, with one more entry for the batch that is still to come.
-    private final long[] startsAt = new long[MAX_BATCHES + 1];
-    private final long[] receptionsBefore = new long[MAX_BATCHES + 1];
-    private final long[] sealedAt = new long[MAX_BATCHES + 1];
-
+    private final PagedQueue batches;
+    private final PagedQueue index;
+    private final long maxBytes;
     private long oldest;
+    private long oldestFresh;
     private long next;
+    private long neededFrom = Long.MAX_VALUE;
+
+    /** Batches that are no longer fresh are kept while all fit into {@code maxBytes}, and into 32 MiB. */
+    public Backlog(Host host, long maxBytes) {
+        this.maxBytes = Math.min(Wire.ARCHIVING_BURST, maxBytes);
+        int capacity = Wire.ARCHIVING_BURST + Wire.MAX_BATCH_BYTES;
+        batches = new PagedQueue(host, capacity);
+        index = new PagedQueue(host, (capacity / Wire.BATCH_OVERHEAD + 2) * ENTRY_BYTES);
+        index.addLong(0);
+        index.addLong(0);
+    }
 
     /** The sequence of the oldest batch, or {@link #next()} if there is none. */
     public long oldest() {
         return oldest;
+    }
+
+    /** The same of the fresh ones. */
+    public long oldestFresh() {
+        return oldestFresh;
     }
 
     /** The sequence that the next batch will have. */
@@ -43,72 +54,60 @@ public final class Backlog {
     }
 
     public int length(long sequence) {
-        return (int) (startsAt[slot(sequence + 1)] - startsAt[slot(sequence)]);
+        return (int) (bytesBefore(sequence + 1) - bytesBefore(sequence));
     }
 
     public long sealedAt(long sequence) {
-        return sealedAt[slot(sequence)];
+        return index.getLong(sequence * ENTRY_BYTES + SEALED_AT);
+    }
+
+    /** The bytes of all batches before this one, for any sequence from oldest to next. */
+    public long bytesBefore(long sequence) {
+        return index.getLong(sequence * ENTRY_BYTES + STARTS_AT);
     }
 
     /** The receptions in all batches before this one, for any sequence from oldest to next. */
     public long receptionsBefore(long sequence) {
-        return receptionsBefore[slot(sequence)];
+        return index.getLong(sequence * ENTRY_BYTES + RECEPTIONS_BEFORE);
+    }
+
+    /** What all batches so far take in one relay's stream. */
+    public long streamBytes() {
+        return batches.end() + next * Wire.MESSAGE_OVERHEAD;
     }
 
     public void copy(long sequence, ByteBuffer into) {
-        long end = startsAt[slot(sequence + 1)];
-        for (long at = startsAt[slot(sequence)]; at < end; ) {
-            int offset = (int) (at % PAGE_BYTES);
-            int count = (int) Math.min(PAGE_BYTES - offset, end - at);
-            into.put(pages[pageOf(at)], offset, count);
-            at += count;
+        batches.copy(bytesBefore(sequence), bytesBefore(sequence + 1), into);
+    }
+
+    /** Batches from this one on are needed even when they are no longer fresh. */
+    public void keepFrom(long sequence) {
+        neededFrom = sequence;
+    }
+
+    void expire(long now) {
+        while (oldestFresh < next
+                && (now - sealedAt(oldestFresh) >= Timers.MAX_BATCH_AGE_MILLIS
+                        || bytesFrom(oldestFresh) > MAX_FRESH_BYTES)) {
+            oldestFresh++;
         }
-    }
-
-    public void expire(long now) {
-        while (oldest < next && now - sealedAt(oldest) >= Timers.MAX_BATCH_AGE_MILLIS) {
-            evict();
+        oldest = Math.max(oldest, Math.min(oldestFresh, neededFrom));
+        while (oldest < oldestFresh && bytesFrom(oldest) > maxBytes) {
+            oldest++;
         }
+        batches.discardBefore(bytesBefore(oldest));
+        index.discardBefore(oldest * ENTRY_BYTES);
     }
 
-    void append(ByteBuffer batch, int receptions, long now) {
-        long at = startsAt[slot(next)];
-        long end = at + batch.remaining();
-        while (next - oldest == MAX_BATCHES || end - firstPageStart() > CAPACITY_BYTES) {
-            evict();
-        }
-        while (batch.hasRemaining()) {
-            int offset = (int) (at % PAGE_BYTES);
-            if (offset == 0) {
-                pages[pageOf(at)] = spare.isEmpty() ? new byte[PAGE_BYTES] : spare.pop();
-            }
-            int count = Math.min(PAGE_BYTES - offset, batch.remaining());
-            batch.get(pages[pageOf(at)], offset, count);
-            at += count;
-        }
-        sealedAt[slot(next)] = now;
-        startsAt[slot(next + 1)] = end;
-        receptionsBefore[slot(next + 1)] = receptionsBefore(next) + receptions;
-        next++;
+    void append(ByteBuffer batch, int receptions, long sealedAt) {
+        batches.add(batch);
+        index.addLong(sealedAt);
+        index.addLong(batches.end());
+        index.addLong(receptionsBefore(next++) + receptions);
+        expire(sealedAt);
     }
 
-    private void evict() {
-        long page = firstPageStart();
-        oldest++;
-        for (; page < firstPageStart(); page += PAGE_BYTES) {
-            spare.push(pages[pageOf(page)]);
-        }
-    }
-
-    private long firstPageStart() {
-        return startsAt[slot(oldest)] / PAGE_BYTES * PAGE_BYTES;
-    }
-
-    private static int pageOf(long position) {
-        return (int) (position / PAGE_BYTES % PAGES);
-    }
-
-    private static int slot(long sequence) {
-        return (int) (sequence % (MAX_BATCHES + 1));
+    private long bytesFrom(long sequence) {
+        return batches.end() - bytesBefore(sequence);
     }
 }

@@ -21,6 +21,7 @@ public final class Budget {
     private double balance;
     private long earnedAt;
     private long charged;
+    private long owed;
 
     /** With 0 bytes a month there is no limit. */
     public Budget(long bytesPerMonth, long now) {
@@ -47,6 +48,16 @@ public final class Budget {
         charged += bytes;
     }
 
+    /** What waits for relays that archive will cost this much, which new batches may not plan to spend. */
+    public void setOwed(long bytes) {
+        owed = bytes;
+    }
+
+    /** The most that may wait for all of them together, so that savings can always pay for it beside the live feed. */
+    public long maxWaitingBytes() {
+        return isSet() ? (long) (income * MAX_SAVED_MILLIS / 2) : Long.MAX_VALUE;
+    }
+
     /** When more may be put on the line. */
     public long solventAt() {
         return balance >= 0 || !isSet() ? LONG_AGO : earnedAt + (long) Math.ceil(-balance / income);
@@ -57,7 +68,11 @@ public final class Budget {
         return income;
     }
 
-    double balance(long now) {
+    double uncommitted(long now) {
+        return balance(now) - (double) owed;
+    }
+
+    private double balance(long now) {
         balance = Math.min(income * MAX_SAVED_MILLIS, balance + income * (double) (now - earnedAt));
         earnedAt = now;
         return balance;

@@ -58,7 +58,7 @@ final class BudgetPlan implements Limit {
 
     private double available(long now) {
         double income = budget.income();
-        double balance = budget.balance(now);
+        double balance = budget.uncommitted(now);
         double surplus = balance - income * RESERVE_MILLIS;
         rate = Math.max(income / 4, income + surplus / (surplus > 0 ? SPENDING_MILLIS : 4 * RESERVE_MILLIS));
         credit = Math.min(rate * BURST_MILLIS, credit + rate * (double) (now - updatedAt));

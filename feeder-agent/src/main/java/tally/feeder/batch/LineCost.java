@@ -24,6 +24,11 @@ public final class LineCost {
         return ofMessage(observationBytes + BATCH_OVERHEAD);
     }
 
+    /** This many whole batches with this many bytes in all, for one relay. It may be too high by a segment's headers each. */
+    public static long ofBatches(long count, long bytes) {
+        return ofMessage(bytes + count * Wire.MESSAGE_OVERHEAD) + 2 * HEADER_BYTES * Math.max(0, count - 1);
+    }
+
     /** The observation bytes that this cost pays for. Negative if it does not pay for an empty batch. */
     static long observationBytesFor(long cost) {
         long segments = (cost + SEGMENT_BYTES + 2 * HEADER_BYTES - 1) / (SEGMENT_BYTES + 2 * HEADER_BYTES);

@@ -12,7 +12,6 @@ import tally.feeder.batch.Budget;
 import tally.feeder.batch.Sealer;
 import tally.feeder.discovery.Choice;
 import tally.feeder.discovery.Discovery;
-import tally.feeder.discovery.Standing;
 import tally.feeder.host.EventLoop;
 import tally.feeder.host.Host;
 import tally.feeder.host.Part;
@@ -42,7 +41,7 @@ public final class Feeder implements Part {
     private final FeederSettings settings;
     private final PublicKey key;
     private final long startedAt;
-    private final Backlog backlog = new Backlog();
+    private final Backlog backlog;
     private final Budget budget;
     private final Allowance allowance;
     private final Sealer sealer;
@@ -68,6 +67,8 @@ public final class Feeder implements Part {
             new RateLimitedLog(host).trouble(ProblemKind.PLACEHOLDER.with(), "");
         }
         budget = new Budget(settings.budget(), startedAt);
+        backlog = new Backlog(
+                host, budget.maxWaitingBytes() / settings.relays().named().size());
         allowance = new Allowance(host, settings.ceiling(), budget);
         sealer = new Sealer(host, identity, backlog, allowance);
         for (SourceSetting source : settings.sources()) {
@@ -78,7 +79,7 @@ public final class Feeder implements Part {
         relays = new Relays(new RelayContext(host, identity, backlog, issuer, discovery, settings.ceiling(), budget));
         chosen = discovery.firstChoice();
         relays.match(chosen, startedAt);
-        allowance.planFor(chosen.size());
+
         summary = new Summary(host, this::report);
     }
 
@@ -90,6 +91,7 @@ public final class Feeder implements Part {
         for (int i = 0; i < sources.size() && !stopping; i++) {
             deadline = Math.min(deadline, sources.get(i).poll(now, sealing));
         }
+        allowance.planFor(relays.plannedFor());
         deadline = Math.min(deadline, sealer.poll(now));
         issuer.poll(clock(), chosen, now);
         deadline = Math.min(deadline, relays.poll(now));
@@ -153,14 +155,8 @@ public final class Feeder implements Part {
     /** Returns whether the choice has changed, so that a new relay needs its first turn. */
     private boolean chooseRelays(long now) {
         List<Choice> before = chosen;
-        List<Standing> standings = relays.standings();
-        chosen = discovery.choose(standings, now);
+        chosen = discovery.choose(relays.standings(), now);
         relays.match(chosen, now);
-        int fed = chosen.size();
-        for (Standing standing : standings) {
-            fed -= standing.availability().isAway() ? 1 : 0;
-        }
-        allowance.planFor(fed);
         return !chosen.equals(before);
     }
 

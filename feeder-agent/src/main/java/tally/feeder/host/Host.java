@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import tally.feeder.problem.LogOutput;
@@ -16,6 +17,12 @@ public interface Host extends LogOutput {
 
     /** Fit for keys. */
     byte[] random(int count);
+
+    /** Memory outside the heap, which goes back to the system when it is freed. */
+    ByteBuffer allocate(int bytes);
+
+    /** The buffer must never be touched again. */
+    void free(ByteBuffer memory);
 
     /** Looks a name or a literal address up afresh. */
     Pending<List<InetAddress>> resolve(String name);

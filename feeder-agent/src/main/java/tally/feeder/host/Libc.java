@@ -3,6 +3,8 @@ package tally.feeder.host;
 import com.sun.jna.Native;
 import com.sun.jna.NativeLong;
 import com.sun.jna.Platform;
+import com.sun.jna.Pointer;
+import org.jspecify.annotations.Nullable;
 
 /** The few system calls that the JDK does not make. Each returns -1 on failure, as in C. */
 final class Libc {
@@ -26,6 +28,11 @@ final class Libc {
     static native int sigwait(byte[] set, int[] signal);
 
     static native int geteuid();
+
+    static native Pointer mmap(
+            @Nullable Pointer at, NativeLong length, int protection, int flags, int descriptor, NativeLong offset);
+
+    static native int munmap(Pointer at, NativeLong length);
 
     static native int open(byte[] path, int flags);
 

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.file.Path;
@@ -102,6 +103,16 @@ public final class LinuxHost implements Host, Closeable {
         byte[] bytes = new byte[count];
         random.nextBytes(bytes);
         return bytes;
+    }
+
+    @Override
+    public ByteBuffer allocate(int bytes) {
+        return MappedMemory.allocate(bytes);
+    }
+
+    @Override
+    public void free(ByteBuffer memory) {
+        MappedMemory.free(memory);
     }
 
     @Override

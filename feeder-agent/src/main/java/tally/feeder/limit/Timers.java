@@ -73,6 +73,8 @@ public final class Timers {
     /** Above the resolver's own limit with two servers. */
     public static final long LOOKUP_TIMEOUT_MILLIS = 30 * SECOND;
 
+    /** A relay states its limit right after Welcome. One that has not by now no longer archives. */
+    public static final long OFFER_TIMEOUT_MILLIS = 15 * SECOND;
     /** A peer that has missed two heartbeats is shown as silent, long before it is given up. */
     public static final long SILENT_MILLIS = 2 * HEARTBEAT_MILLIS + 5 * SECOND;
 

@@ -6,16 +6,13 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import tally.feeder.batch.Backlog;
-import tally.feeder.limit.Timers;
+import tally.feeder.batch.LineCost;
 
 /**
  * One relay's way through the backlog, across sessions. Each batch is counted in exactly one way: sent once the relay's
  * machine has acknowledged its last byte, missed once it is neither in the backlog nor on its way, and else waiting.
  */
 final class Cursor {
-
-    /** More than the backlog holds. */
-    private static final int SLOTS = 256;
 
     /** A batch that was written and is not acknowledged yet. It may have left the backlog meanwhile. */
     private static final class InFlight {
@@ -31,8 +28,10 @@ final class Cursor {
     private final Backlog backlog;
     private final Deque<InFlight> inFlight = new ArrayDeque<>();
     private final Deque<InFlight> spare = new ArrayDeque<>();
-    /** By sequence. */
-    private final long[] acknowledgedAt = new long[SLOTS];
+    private final RecentlyAcknowledged recent = new RecentlyAcknowledged();
+    private boolean archives;
+    /** Nothing before this is sent, so that a relay that has once been spared a batch is never offered it. */
+    private long floor;
 
     private long next;
     private int bytesInFlight;
@@ -46,16 +45,47 @@ final class Cursor {
 
     Cursor(Backlog backlog) {
         this.backlog = backlog;
-        next = backlog.oldest();
+        next = backlog.oldestFresh();
+        floor = next;
         settled = next;
         settledReceptions = backlog.receptionsBefore(next);
     }
 
+    /** Whether the relay is also sent what is no longer fresh. */
+    boolean archives() {
+        return archives;
+    }
+
+    void setArchives(boolean value) {
+        archives = value;
+        skipExpired();
+    }
+
     void skipExpired() {
-        next = Math.max(next, backlog.oldest());
+        floor = Math.max(floor, archives ? backlog.oldest() : backlog.oldestFresh());
+        next = Math.max(next, floor);
         if (inFlight.isEmpty()) {
-            missUpTo(backlog.oldest(), backlog.receptionsBefore(backlog.oldest()));
+            missUpTo(floor, backlog.receptionsBefore(floor));
         }
+    }
+
+    /** The oldest batch that the backlog must keep for this relay when it is no longer fresh, or the highest long. */
+    long neededFrom(long now) {
+        return archives
+                ? Math.min(unread(now), inFlight.isEmpty() ? next : inFlight.element().sequence)
+                : Long.MAX_VALUE;
+    }
+
+    /** What the batches that are kept for this relay, and not yet written, will cost on the line. */
+    long owedBytes() {
+        return archives
+                ? LineCost.ofBatches(
+                        backlog.next() - next, backlog.bytesBefore(backlog.next()) - backlog.bytesBefore(next))
+                : 0;
+    }
+
+    boolean isNextFresh() {
+        return next >= backlog.oldestFresh();
     }
 
     boolean hasNext() {
@@ -93,7 +123,7 @@ final class Cursor {
             InFlight batch = inFlight.remove();
             spare.push(batch);
             bytesInFlight -= batch.length;
-            acknowledgedAt[slot(batch.sequence)] = now;
+            recent.add(batch.sequence, now);
             if (batch.sequence >= settled) {
                 missUpTo(batch.sequence, batch.receptionsBefore);
                 sentBatches++;
@@ -108,11 +138,7 @@ final class Cursor {
     void rewind(long now) {
         inFlight.clear();
         bytesInFlight = 0;
-        long first = Math.min(next, settled);
-        for (long sequence = settled - 1; sequence >= backlog.oldest(); sequence--) {
-            first = now - acknowledgedAt[slot(sequence)] <= Timers.UNREAD_MILLIS ? Math.min(first, sequence) : first;
-        }
-        next = first;
+        next = unread(now);
         skipExpired();
     }
 
@@ -132,7 +158,7 @@ final class Cursor {
 
     /** How long ago the oldest waiting batch was sealed. */
     long lag(long now) {
-        if (settled < backlog.oldest()) {
+        if (settled < floor) {
             return now - Math.min(now, inFlightSealedAt());
         }
         return settled < backlog.next() ? now - backlog.sealedAt(settled) : 0;
@@ -164,7 +190,7 @@ final class Cursor {
         }
     }
 
-    private static int slot(long sequence) {
-        return (int) (sequence % SLOTS);
+    private long unread(long now) {
+        return Math.min(Math.min(next, settled), recent.first(now));
     }
 }

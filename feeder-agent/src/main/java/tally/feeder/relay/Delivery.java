@@ -8,6 +8,7 @@ import java.util.function.Consumer;
 import tally.feeder.limit.Timers;
 import tally.feeder.net.Phase;
 import tally.feeder.problem.ProblemKind;
+import tally.feeder.wire.Wire;
 import tally.feeder.wire.WireRecord;
 
 /** Writes one relay's batches into one open session, as fast as the relay's limit and the budget allow. */
@@ -21,10 +22,12 @@ final class Delivery {
     private final Pacer pacer;
     private final Consumer<ByteBuffer> nextBatch;
     private final long openedAt;
+    private final boolean named;
 
     private byte[] sentInfo = new byte[0];
 
-    Delivery(RelayContext context, Session session, Cursor cursor, long now) {
+    Delivery(RelayContext context, Session session, Cursor cursor, boolean named, long now) {
+        this.named = named;
         this.context = context;
         this.session = session;
         this.cursor = cursor;
@@ -60,7 +63,10 @@ final class Delivery {
         }
         WireRecord.RateLimit limit = session.limit();
         if (limit != null) {
-            pacer.limit(limit, now);
+            cursor.setArchives(named && limit.burst() >= Wire.ARCHIVING_BURST);
+            pacer.limit(limit, cursor.archives(), now);
+        } else if (now >= openedAt + Timers.OFFER_TIMEOUT_MILLIS) {
+            cursor.setArchives(false);
         }
         long deadline = write(now);
         if (last && !cursor.hasNext() && session.phase() == Phase.OPEN) {
@@ -71,7 +77,7 @@ final class Delivery {
             }
         }
         deadline = Math.min(deadline, session.settle(now));
-        if (now - Timers.MAX_IN_FLIGHT_AGE_MILLIS >= cursor.inFlightSealedAt()) {
+        if (!cursor.archives() && now - Timers.MAX_IN_FLIGHT_AGE_MILLIS >= cursor.inFlightSealedAt()) {
             throw ProblemKind.TOO_SLOW.with().exception();
         }
         return deadline;
@@ -91,6 +97,9 @@ final class Delivery {
                 session.send(info, now);
             } else if (!cursor.hasNext()) {
                 return NEVER;
+            } else if (!cursor.isNextFresh() && session.limit() == null) {
+                // The relay archived in its last session, and has not yet said that it still does.
+                return openedAt + Timers.OFFER_TIMEOUT_MILLIS;
             } else if (now < context.budget().solventAt()) {
                 return context.budget().solventAt();
             } else if (!pacer.allowsInFlight(cursor.bytesInFlight() + cursor.nextLength())) {

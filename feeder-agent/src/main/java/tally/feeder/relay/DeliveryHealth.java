@@ -58,7 +58,11 @@ final class DeliveryHealth {
             problem = stalled >= Timers.PROBABLY_DOWN_MILLIS
                     ? ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(Timers.PROBABLY_DOWN_MILLIS))
                     : ProblemKind.TOO_SLOW.with();
-            log.bad(problem, "It misses what waits for " + Format.duration(Timers.MAX_BATCH_AGE_MILLIS) + ".");
+            log.bad(
+                    problem,
+                    cursor.archives()
+                            ? "It archives, so it misses only what overflows the backlog."
+                            : "It misses what waits for " + Format.duration(Timers.MAX_BATCH_AGE_MILLIS) + ".");
         }
     }
 

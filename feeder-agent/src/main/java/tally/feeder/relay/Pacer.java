@@ -18,8 +18,9 @@ final class Pacer {
         pace = new TokenBucket(ownPerSecond, Wire.MAX_PLAINTEXT_BYTES, now);
     }
 
-    void limit(WireRecord.RateLimit limit, long now) {
-        pace.change(Math.max(1, Math.min(ownPerSecond, limit.bytesPerSecond())), Wire.MAX_PLAINTEXT_BYTES, now);
+    void limit(WireRecord.RateLimit limit, boolean archives, long now) {
+        long perSecond = archives ? limit.bytesPerSecond() : Math.min(ownPerSecond, limit.bytesPerSecond());
+        pace.change(Math.max(1, perSecond), Wire.MAX_PLAINTEXT_BYTES, now);
         maxInFlight = inFlightUnder(limit.burst());
     }
 

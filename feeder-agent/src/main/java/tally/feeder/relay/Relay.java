@@ -99,6 +99,15 @@ final class Relay {
         stage = Stage.CLOSED;
     }
 
+    Cursor cursor() {
+        return cursor;
+    }
+
+    /** Whether new batches will cross the line for it, now or later. */
+    boolean isPlannedFor() {
+        return !availability.isAway() || cursor.archives();
+    }
+
     Choice choice() {
         return choice;
     }
@@ -228,7 +237,7 @@ final class Relay {
             // The wait spaces out the replacements of sessions that open and never work.
             dialAt = now + noteError(ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(stalled)), now);
         }
-        delivery = new Delivery(context, session, cursor, now);
+        delivery = new Delivery(context, session, cursor, choice.isNamed(), now);
         health.opened(now);
     }
 

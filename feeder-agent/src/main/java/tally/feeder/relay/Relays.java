@@ -40,10 +40,26 @@ public final class Relays {
 
     public long poll(long now) {
         long deadline = NEVER;
+        long neededFrom = Long.MAX_VALUE;
+        long owedBytes = 0;
         for (int i = 0; i < all.size(); i++) {
-            deadline = Math.min(deadline, all.get(i).poll(now));
+            Relay relay = all.get(i);
+            deadline = Math.min(deadline, relay.poll(now));
+            neededFrom = Math.min(neededFrom, relay.cursor().neededFrom(now));
+            owedBytes += relay.cursor().owedBytes();
         }
+        context.backlog().keepFrom(neededFrom);
+        context.budget().setOwed(owedBytes);
         return deadline;
+    }
+
+    /** How many times each new batch will cross the line. */
+    public int plannedFor() {
+        int count = 0;
+        for (int i = 0; i < all.size(); i++) {
+            count += all.get(i).isPlannedFor() ? 1 : 0;
+        }
+        return count;
     }
 
     /** Whether a standing has changed since {@link #standings()} was last called. */

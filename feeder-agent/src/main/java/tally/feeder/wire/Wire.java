@@ -22,6 +22,8 @@ public final class Wire {
 
     /** The least that a relay's meter lets arrive at once, whatever burst it offers. */
     public static final int MIN_RELAY_BURST = 196_608;
+    /** A relay that offers this burst archives, and is sent this much backlog whatever its age. */
+    public static final int ARCHIVING_BURST = 32 << 20;
 
     static final int HASH_BYTES = 32;
     static final int SIGNATURE_BYTES = 64;

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -58,6 +59,16 @@ public final class HurriedHost implements Host {
     @Override
     public byte[] random(int count) {
         return real.random(count);
+    }
+
+    @Override
+    public ByteBuffer allocate(int bytes) {
+        return real.allocate(bytes);
+    }
+
+    @Override
+    public void free(ByteBuffer memory) {
+        real.free(memory);
     }
 
     @Override

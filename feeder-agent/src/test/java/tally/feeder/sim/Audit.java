@@ -60,6 +60,7 @@ final class Audit {
     /** What must hold within one session. */
     final class PerSession {
         private boolean introduced;
+        private boolean archives;
         private long sequence = -1;
         private double allowance = 196_608;
         private long meteredAt = world.now();
@@ -68,6 +69,7 @@ final class Audit {
         /** Only a limit that stood from the start can be checked without knowing what was already on its way. */
         void limit(WireRecord.RateLimit given, boolean fromStart) {
             limit = fromStart ? given : null;
+            archives = given.burst() >= 32 << 20;
         }
 
         /** {@code onArrival} is false for a relay that has let batches wait unread. */
@@ -92,7 +94,9 @@ final class Audit {
                 assertTrue(allowance >= 0, "within the relay's limit on arrival");
             }
             long age = world.now() - Math.max(world.resumedAt, batch.wallMillis() - world.wallOffset);
-            assertTrue(!onArrival || world.clockStepped || age <= 42 * SECOND, "nothing stale arrives: " + age + " ms");
+            assertTrue(
+                    !onArrival || archives || world.clockStepped || age <= 42 * SECOND,
+                    "nothing stale arrives: " + age + " ms");
             count(batch, signed.length);
         }
     }

@@ -81,6 +81,10 @@ final class FakeRelay implements World.Actor, World.Service {
         return List.of(new WireRecord.Welcome(1), new WireRecord.RateLimit(260_800, 194_239));
     }
 
+    static List<WireRecord> archivingGreeting() {
+        return List.of(new WireRecord.Welcome(1), new WireRecord.RateLimit(2_200_000, 32 << 20));
+    }
+
     void become(Mood next) {
         mood = next;
         route.down = next == Mood.BLACK_HOLE;

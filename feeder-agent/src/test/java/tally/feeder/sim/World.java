@@ -9,6 +9,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.net.UnknownHostException;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -66,6 +67,7 @@ final class World implements Host {
     long resumedAt = LONG_AGO;
     long wallOffset = 1_798_761_600_000L;
     int mostLinks;
+    long allocatedBytes;
 
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
@@ -175,6 +177,19 @@ final class World implements Host {
         byte[] bytes = new byte[count];
         random.nextBytes(bytes);
         return bytes;
+    }
+
+    @Override
+    public ByteBuffer allocate(int bytes) {
+        allocatedBytes += bytes;
+        return ByteBuffer.allocate(bytes);
+    }
+
+    /** Any later use of the buffer throws. */
+    @Override
+    public void free(ByteBuffer memory) {
+        allocatedBytes -= memory.limit();
+        memory.limit(0);
     }
 
     @Override

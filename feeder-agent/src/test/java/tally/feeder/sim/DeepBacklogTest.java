@@ -1,0 +1,107 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.DAY;
+import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.wire.WireRecord;
+
+class DeepBacklogTest {
+    private final Station station = new Station();
+    private final FakeRelay relay = station.addRelay("north");
+
+    DeepBacklogTest() {
+        relay.greeting = FakeRelay.archivingGreeting();
+        station.receiver.burst = 100;
+    }
+
+    private void outage(FakeRelay.Mood mood, long millis) {
+        station.runFor(20 * SECOND);
+        relay.become(mood);
+        station.runFor(millis);
+        relay.become(FakeRelay.Mood.HEALTHY);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"DOWN", "BLACK_HOLE"})
+    void aRelayThatArchivesLosesNothingAndTheMemoryIsReturned(FakeRelay.Mood mood) {
+        outage(mood, 20 * MINUTE);
+        assertTrue(station.world.allocatedBytes > 11 << 20);
+        assertTrue(station.runUntil(() -> relay.sessions == 2, 61 * SECOND));
+        station.runFor(15 * SECOND);
+
+        assertTrue(station.report().isFeeding(), "it is paced by the relay's limit alone");
+        assertTrue(station.world.allocatedBytes < 1 << 20);
+        station.stop();
+        assertEquals(station.receiver.taken, relay.audit.receptions);
+    }
+
+    @Test
+    void pastThirtyTwoMebibytesTheOldestIsMissedAndCounted() {
+        station.receiver.burst = 1250;
+        outage(FakeRelay.Mood.DOWN, 6 * MINUTE);
+        assertEquals(32.2, station.world.allocatedBytes / (double) (1 << 20), 0.2);
+        station.runFor(2 * MINUTE);
+        station.stop();
+
+        long missed = station.reportOn(relay).missed().receptions();
+        assertTrue(missed > 0);
+        assertEquals(station.receiver.taken, relay.audit.receptions + missed);
+    }
+
+    @Test
+    void anotherRelayIsSentNothingStaleMeanwhile() {
+        FakeRelay live = station.addRelay("south");
+        station.world.after(MINUTE, () -> live.become(FakeRelay.Mood.DOWN));
+        station.world.after(3 * MINUTE, () -> live.become(FakeRelay.Mood.HEALTHY));
+        outage(FakeRelay.Mood.DOWN, 5 * MINUTE);
+
+        assertTrue(live.audit.slowestMillis < 32 * SECOND
+                && station.reportOn(live).missed().batches() > 80);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aRelayThatHasStoppedArchivingIsSentNothingStale(boolean statesALimit) {
+        outage(FakeRelay.Mood.DOWN, 3 * MINUTE);
+        relay.greeting = statesALimit ? FakeRelay.usualGreeting() : List.of(new WireRecord.Welcome(1));
+        station.runFor(2 * MINUTE);
+
+        assertTrue(relay.audit.slowestMillis < 32 * SECOND && station.report().isFeeding());
+        assertTrue(station.world.allocatedBytes < 1 << 20);
+    }
+
+    @Test
+    void aHintedRelayGetsNoDeepBacklog() {
+        FakeRelay hinted = station.addStranger("hinted");
+        hinted.greeting = FakeRelay.archivingGreeting();
+        station.settings += "relays = 2\n";
+        station.runFor(5 * SECOND);
+        relay.say(new WireRecord.RelayList(List.of(hinted.address)));
+        assertTrue(station.runUntil(hinted::isConnected, 5 * MINUTE));
+        station.runFor(20 * SECOND);
+        hinted.become(FakeRelay.Mood.DOWN);
+        station.runFor(5 * MINUTE);
+
+        assertTrue(station.world.allocatedBytes < 1 << 20);
+    }
+
+    @Test
+    void whatWaitsCountsAgainstTheBudget() {
+        station.settings += "budget = 2 GB\n";
+        outage(FakeRelay.Mood.DOWN, 2 * HOUR);
+        station.runFor(2 * MINUTE);
+
+        assertTrue(station.report().isFeeding(), "the backlog is paid for");
+        assertEquals(0, station.reportOn(relay).missed().batches());
+        assertEquals(0.95, relay.route.lineBytes / (2e9 / 32 / DAY * station.world.now()), 0.05);
+    }
+}
