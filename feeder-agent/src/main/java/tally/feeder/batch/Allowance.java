@@ -1,46 +1,44 @@
 package tally.feeder.batch;
 
-import static java.util.Objects.requireNonNull;
-import static tally.feeder.limit.Millis.MINUTE;
-
 import org.jspecify.annotations.Nullable;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.LogOutput;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
-import tally.feeder.problem.RateLimitedLog;
-import tally.feeder.problem.StateLog;
 
 /** How many observation bytes may be sealed: the least that any limit allows. It counts each drop under its cause. */
 public final class Allowance {
     /** The limits. Of two that allow the same, the first is the cause. */
     public enum Cause {
         BUDGET,
-        CEILING
+        CEILING,
+        LINE
     }
 
     private static final Cause[] CAUSES = Cause.values();
 
-    /** A fault is shown for this long after its last drop. */
-    private static final long FAULT_MILLIS = MINUTE;
-
-    private final long ceiling;
+    private final LineLimit line;
     private final BudgetPlan plan;
 
     /** Both by cause. */
     private final Limit[] limits;
 
     private final long[] dropped = new long[CAUSES.length];
-    private final StateLog log;
-    private @Nullable Cause fault;
-    private long faultAt;
+    private final ThinningFault overCeiling;
+    private final ThinningFault narrowLine;
 
     /** {@code ceiling} is in observation bytes a second. */
     public Allowance(LogOutput output, long ceiling, Budget budget) {
-        this.ceiling = ceiling;
+        line = new LineLimit(output.now());
         plan = new BudgetPlan(budget, output.now());
-        limits = new Limit[] {plan, new Ceiling(ceiling, output.now())};
-        log = new StateLog("ceiling", new RateLimitedLog(output));
+        limits = new Limit[] {plan, new Ceiling(ceiling, output.now()), line};
+        overCeiling = new ThinningFault(output, "ceiling", ProblemKind.OVER_CEILING.with(Format.count(ceiling)));
+        narrowLine = new ThinningFault(output, "line", ProblemKind.NARROW_LINE.with());
+    }
+
+    /** What the line carries, in bytes of the stream a second, or 0 if that is enough. */
+    public void limitLineTo(long bytesPerSecond, long now) {
+        line.set(bytesPerSecond, now);
     }
 
     /** Each batch will cross the line this many times. */
@@ -55,7 +53,7 @@ public final class Allowance {
 
     /** Null unless something was dropped in the last minute that nobody asked to have dropped. */
     public @Nullable Problem problem() {
-        return fault == null ? null : ProblemKind.OVER_CEILING.with(Format.count(ceiling));
+        return narrowLine.problem() != null ? narrowLine.problem() : overCeiling.problem();
     }
 
     /** What may be sealed now if that spares thinning. */
@@ -90,19 +88,12 @@ public final class Allowance {
     void drop(int receptions, Cause cause, long now) {
         dropped[cause.ordinal()] += receptions;
         if (cause != Cause.BUDGET) {
-            faultAt = now;
-            if (fault == null) {
-                fault = cause;
-                log.bad(requireNonNull(problem()), "The rest is dropped and counted.");
-            }
+            (cause == Cause.LINE ? narrowLine : overCeiling).noteDrop(now);
         }
     }
 
     void poll(long now) {
-        log.poll(now);
-        if (fault != null && now - faultAt >= FAULT_MILLIS) {
-            fault = null;
-            log.good("everything has fitted again for a minute.");
-        }
+        overCeiling.poll(now);
+        narrowLine.poll(now);
     }
 }

@@ -10,7 +10,7 @@ public final class LineCost {
     /** TCP with timestamps, and IPv4. */
     public static final int HEADER_BYTES = 52;
 
-    private static final int BATCH_OVERHEAD = Wire.BATCH_OVERHEAD + Wire.MESSAGE_OVERHEAD;
+    static final int BATCH_OVERHEAD = Wire.BATCH_OVERHEAD + Wire.MESSAGE_OVERHEAD;
 
     private LineCost() {}
 

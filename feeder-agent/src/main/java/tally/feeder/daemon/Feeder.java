@@ -95,6 +95,7 @@ public final class Feeder implements Part {
         deadline = Math.min(deadline, sealer.poll(now));
         issuer.poll(clock(), chosen, now);
         deadline = Math.min(deadline, relays.poll(now));
+        allowance.limitLineTo(relays.lineRate(), now);
         if (!stopping && (discovery.poll(now) || relays.hasNews())) {
             deadline = chooseRelays(now) ? now : deadline;
         }
@@ -142,6 +143,7 @@ public final class Feeder implements Part {
                 clock(),
                 backlog.next(),
                 allowance.dropped(Allowance.Cause.CEILING),
+                allowance.dropped(Allowance.Cause.LINE),
                 allowance.problem(),
                 budget.isSet()
                         ? new Report.BudgetUse(

@@ -81,6 +81,15 @@ public final class Timers {
     /** Lower than the mark for being behind, so that a relay on the edge does not turn every second. */
     public static final long CAUGHT_UP_MILLIS = 3 * SECOND;
 
+    /**
+     * A line is narrow if it is this far behind and still falling back, which is just before batches would expire. Any
+     * sooner, it looks the same as one whose queue somebody else is filling, and which goes on to carry everything.
+     */
+    public static final long NARROW_MILLIS = 26 * SECOND;
+    /** A relay that lacks nothing older than the last batch has a live picture. */
+    public static final long LIVE_MILLIS = 1100;
+    /** This much more lag than a line's least shows that a queue is forming. */
+    public static final long QUEUE_MILLIS = 1500;
     /** If a relay falls behind with no acknowledgement for this long, the line is more likely down than slow. */
     public static final long PROBABLY_DOWN_MILLIS = 4 * SECOND;
 

@@ -62,6 +62,9 @@ public enum ProblemKind {
     OVER_CEILING(
             "more is heard than the ceiling of <count> bytes a second",
             "raise ceiling to send it all. To limit the upload instead, set budget, which is no fault"),
+    NARROW_LINE(
+            "the line carries less than is heard, so the feed is thinned to keep every aircraft live",
+            "this ends by itself when there is room. If the line is always this narrow, set budget, which is no fault"),
 
     // Relays.
     HANDSHAKE_TIMEOUT(

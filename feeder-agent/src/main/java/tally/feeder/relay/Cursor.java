@@ -69,6 +69,12 @@ final class Cursor {
         }
     }
 
+    /** Gives up all that has not been written. */
+    void skipToNewest() {
+        floor = backlog.next();
+        skipExpired();
+    }
+
     /** The oldest batch that the backlog must keep for this relay when it is no longer fresh, or the highest long. */
     long neededFrom(long now) {
         return archives

@@ -35,6 +35,7 @@ final class Relay {
     private final StateLog log;
     private final Connector connector;
     private final Retries retries = new Retries();
+    private final LineGauge gauge = new LineGauge();
     private final Cursor cursor;
     private final DeliveryHealth health;
     private final long chosenAt;
@@ -106,6 +107,27 @@ final class Relay {
     /** Whether new batches will cross the line for it, now or later. */
     boolean isPlannedFor() {
         return !availability.isAway() || cursor.archives();
+    }
+
+    /**
+     * The bytes a second to which the feed may be thinned, as far as this relay is concerned. One that is only down for
+     * now allows no thinning, since the batches wait for it.
+     */
+    long lineRate() {
+        boolean gone = delivery == null && availability.isAway() && !cursor.archives();
+        return gone ? 0 : gauge.rate();
+    }
+
+    /** The feed is being thinned. A relay that does not archive gains more from the thinned batches than from its queue. */
+    void feedIsThinnedTo(long rate, long now) {
+        if (gauge.takeOldQueue(rate) && !cursor.archives()) {
+            cursor.skipToNewest();
+            if (gauge.millisFor(cursor.bytesInFlight()) > Timers.BEHIND_MILLIS) {
+                closeSession(now);
+                gauge.carryOver(false);
+                noteError(ProblemKind.TOO_SLOW.with(), now);
+            }
+        }
     }
 
     Choice choice() {
@@ -196,6 +218,13 @@ final class Relay {
             availability = Availability.STEADY;
         }
         health.review(open.session(), now);
+        if (now >= open.stalledAt() || now < context.budget().solventAt()) {
+            gauge.forget();
+        } else {
+            long lag = cursor.lag(now);
+            boolean losing = !cursor.archives() && lag > Timers.MAX_BATCH_AGE_MILLIS;
+            gauge.update(open.session().bytesSent(), context.backlog().streamBytes(), lag, losing, now);
+        }
     }
 
     private void sessionFailed(IOException failure, boolean byRelay, long lastedMillis, long now) {
@@ -251,6 +280,11 @@ final class Relay {
 
     private void failed(IOException failure, String preface, long now) {
         Problem problem = Problem.of(failure);
+        if (problem.kind() == ProblemKind.TOO_SLOW) {
+            gauge.carryOver(true);
+        } else {
+            gauge.forget();
+        }
         long asked = failure instanceof Dismissal dismissal ? dismissal.waitMillis() : 0;
         long wait = Math.max(asked, noteError(problem, now));
         if (problem.kind() == ProblemKind.REDIRECTED || asked > Timers.AWAY_MILLIS) {

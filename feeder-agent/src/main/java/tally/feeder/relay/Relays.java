@@ -18,6 +18,7 @@ public final class Relays {
 
     private final List<Relay> all = new ArrayList<>();
     private long bytesOfFormer;
+    private long lineRate;
 
     public Relays(RelayContext context) {
         this.context = context;
@@ -42,15 +43,26 @@ public final class Relays {
         long deadline = NEVER;
         long neededFrom = Long.MAX_VALUE;
         long owedBytes = 0;
+        lineRate = 0;
         for (int i = 0; i < all.size(); i++) {
             Relay relay = all.get(i);
             deadline = Math.min(deadline, relay.poll(now));
             neededFrom = Math.min(neededFrom, relay.cursor().neededFrom(now));
             owedBytes += relay.cursor().owedBytes();
+            lineRate = Math.max(lineRate, relay.lineRate());
         }
         context.backlog().keepFrom(neededFrom);
         context.budget().setOwed(owedBytes);
+        lineRate = lineRate == LineGauge.WIDE ? 0 : lineRate;
+        for (int i = 0; i < all.size() && lineRate > 0; i++) {
+            all.get(i).feedIsThinnedTo(lineRate, now);
+        }
         return deadline;
+    }
+
+    /** The bytes a second that the widest line carries, or 0 unless all are too narrow. So one never thins another's feed. */
+    public long lineRate() {
+        return lineRate;
     }
 
     /** How many times each new batch will cross the line. */

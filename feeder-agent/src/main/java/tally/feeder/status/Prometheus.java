@@ -58,6 +58,7 @@ public final class Prometheus {
     private void feeder(JSONObject report) {
         add("sealed_batches_total", "Batches signed.", "", report.get("sealed_batches"));
         add("ceiling_dropped_receptions_total", "Dropped for the ceiling.", "", report.get("ceiling_dropped"));
+        add("line_dropped_receptions_total", "Dropped for a narrow line.", "", report.optLong("line_dropped"));
         JSONObject budget = report.optJSONObject("budget");
         if (budget != null) {
             add("budget_bytes", "The budget for a month.", "", budget.get("bytes_per_month"));

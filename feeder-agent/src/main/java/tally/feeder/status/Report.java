@@ -7,6 +7,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.relay.RelayReport;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.source.SourceReport;
@@ -17,7 +18,8 @@ import tally.feeder.wire.PublicKey;
  * The whole feeder at one moment.
  *
  * @param dropped by the ceiling
- * @param overCeiling null unless the ceiling has refused something in the last minute
+ * @param lineDropped for a narrow line
+ * @param problem null unless either has refused something in the last minute
  */
 public record Report(
         String software,
@@ -27,7 +29,8 @@ public record Report(
         ClockClass clock,
         long batches,
         long dropped,
-        @Nullable Problem overCeiling,
+        long lineDropped,
+        @Nullable Problem problem,
         @Nullable BudgetUse budget,
         long sentBytes,
         List<SourceReport> sources,
@@ -36,9 +39,9 @@ public record Report(
     /** What a budget has paid for, and the receptions that it has dropped. */
     public record BudgetUse(long bytesPerMonth, long chargedBytes, long dropped) {}
 
-    /** True only if every source works, every named relay is being fed, and the ceiling drops nothing. A budget may. */
+    /** True only if every source works, every named relay is being fed, and only a budget drops anything. */
     public boolean isFeeding() {
-        boolean feeding = overCeiling == null;
+        boolean feeding = problem == null;
         for (SourceReport source : sources) {
             feeding &= source.state().isHealthy();
         }
@@ -53,13 +56,13 @@ public record Report(
         return Math.round((double) days * DAY * bytesSoFar / Math.max(SECOND, uptimeMillis));
     }
 
-    /** Of all receptions so far, the share that neither the ceiling nor the budget dropped. */
+    /** Of all receptions so far, the share that was not thinned out. */
     public double keptShare() {
         long heard = 0;
         for (SourceReport source : sources) {
             heard += source.receptions();
         }
-        long lost = dropped + (budget == null ? 0 : budget.dropped());
+        long lost = dropped + lineDropped + (budget == null ? 0 : budget.dropped());
         return heard == 0 ? 1 : (double) Math.round(1000.0 * (double) (heard - lost) / (double) heard) / 1000;
     }
 
@@ -79,6 +82,10 @@ public record Report(
             fed += relay.state() == RelayReport.State.FEEDING ? 1 : 0;
         }
         line.append(fed).append(" of ").append(relays.size()).append(" relays fed");
-        return line.append(overCeiling != null ? ", over the ceiling" : "").toString();
+        if (problem != null) {
+            line.append(
+                    problem.kind() == ProblemKind.NARROW_LINE ? ", thinned for a narrow line" : ", over the ceiling");
+        }
+        return line.toString();
     }
 }

@@ -39,9 +39,10 @@ public final class ReportJson {
         json.key("ceiling").value(report.settings().ceiling());
         long quietLimit = report.settings().sources().get(0).quietLimitMillis();
         json.key("quiet_limit_s").value(seconds(quietLimit == NEVER ? null : Long.valueOf(quietLimit)));
-        write(report.overCeiling(), json);
+        write(report.problem(), json);
         json.key("sealed_batches").value(report.batches());
         json.key("ceiling_dropped").value(report.dropped());
+        json.key("line_dropped").value(report.lineDropped());
         json.key("sent_bytes").value(report.sentBytes());
         json.key("projected_bytes_per_month").value(report.projected(report.sentBytes(), 30));
         json.key("budget");

@@ -44,8 +44,11 @@ public final class ReportText {
         Page.objects(report, "sources").forEach(source -> source(source, page));
         if (report.getLong("ceiling_dropped") > 0) {
             page.line("ceiling", Page.count(report, "ceiling_dropped") + " receptions dropped");
-            page.problem(report);
         }
+        if (report.optLong("line_dropped") > 0) {
+            page.line("line", Page.count(report, "line_dropped") + " receptions dropped");
+        }
+        page.problem(report);
         JSONObject budget = report.optJSONObject("budget");
         if (budget != null) {
             page.line(

@@ -20,9 +20,10 @@ public final class Summary implements Part {
     private final Host host;
     private final Supplier<Report> reports;
     private long summaryAt;
-    private Totals summarised = new Totals(0, 0, 0, 0, 0, 0);
+    private Totals summarised = new Totals(0, 0, 0, 0, 0, 0, 0);
 
-    private record Totals(long heard, long leftOut, long dropped, long thinned, long missed, long sentBytes) {}
+    private record Totals(
+            long heard, long leftOut, long dropped, long lineDropped, long thinned, long missed, long sentBytes) {}
 
     public Summary(Host host, Supplier<Report> reports) {
         this.host = host;
@@ -58,13 +59,15 @@ public final class Summary implements Part {
         }
         Totals before = summarised;
         long thinned = report.budget() == null ? 0 : report.budget().dropped();
-        summarised = new Totals(heard, leftOut, report.dropped(), thinned, missed, report.sentBytes());
+        summarised =
+                new Totals(heard, leftOut, report.dropped(), report.lineDropped(), thinned, missed, report.sentBytes());
         host.log(
                 report.isFeeding() ? Level.INFO : Level.WARN,
                 report.headline() + ". Last 5 min: " + Format.count(heard - before.heard()) + " receptions, "
                         + Format.bytes(report.sentBytes() - before.sentBytes()) + " sent"
                         + ifAny(leftOut - before.leftOut(), " left out")
                         + ifAny(report.dropped() - before.dropped(), " over the ceiling")
+                        + ifAny(report.lineDropped() - before.lineDropped(), " thinned out for a narrow line")
                         + ifAny(thinned - before.thinned(), " thinned out for the budget")
                         + ifAny(missed - before.missed(), " missed by relays"));
     }

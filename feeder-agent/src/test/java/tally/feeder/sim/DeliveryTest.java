@@ -166,18 +166,6 @@ class DeliveryTest {
     }
 
     @Test
-    void aSlowLineIsBehindCountsWhatArrivesAndAdvisesLess() {
-        start(3, 100);
-        relay.route.bytesPerSecond = 1300;
-        runFor(3 * MINUTE);
-
-        RelayReport claim = station.reportOn(relay);
-        assertFalse(station.report().isFeeding());
-        assertEquals(relay.audit.receptions, claim.sent().receptions(), 200);
-        assertTrue(claim.problem().toString().contains("set budget, or lower ceiling"));
-    }
-
-    @Test
     void connectionsThatWorkAndAreCutLoseNothing() {
         start(4, 50);
         for (int cut = 0; cut < 30; cut++) {

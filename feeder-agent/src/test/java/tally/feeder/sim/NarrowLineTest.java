@@ -1,0 +1,136 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
+
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class NarrowLineTest {
+    private final Station station = new Station();
+    private final FakeRelay relay = station.addRelay("north");
+
+    private void narrow(FakeRelay which, int perSecond, double capacity) {
+        station.receiver.everyMillis = 200;
+        station.receiver.burst = perSecond / 5;
+        which.route.bytesPerSecond = (int) (capacity * 1.04 * (24 * perSecond + 186));
+    }
+
+    /** The share of a minute's receptions that arrives. */
+    private double shareOfAMinute(FakeRelay which) {
+        long heard = station.receiver.taken;
+        long arrived = which.audit.receptions;
+        which.audit.slowestMillis = 0;
+        station.runFor(MINUTE);
+        return (double) (which.audit.receptions - arrived) / (station.receiver.taken - heard);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "100, 0.3, 100, 0",
+        "100, 0.7, 600, 0",
+        "1000, 0.3, 100, 0",
+        "2000, 0.05, 300, 0",
+        "600, 0.8, 50, 0",
+        "600, 0.5, 50, 4000"
+    })
+    void thePictureIsLiveAndTheLineIsUsed(int perSecond, double capacity, long roundTrip, long bloat) {
+        narrow(relay, perSecond, capacity);
+        relay.route.roundTripMillis = roundTrip;
+        relay.route.bloatMillis = bloat;
+        station.runFor(3 * MINUTE);
+
+        assertEquals(0.85, shareOfAMinute(relay) / capacity, 0.2);
+        assertTrue(relay.audit.slowestMillis <= 6 * SECOND + 2 * bloat, relay.audit.slowestMillis + " ms");
+        assertFalse(station.report().isFeeding());
+        assertEquals(1, station.world.logged("WARN line: the line carries less").size());
+        assertTrue(station.report().problem().toString().contains("budget"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(doubles = {0.05, 0.5})
+    void allIsSentWithinAMinuteOfThereBeingRoomAndEveryLossIsCounted(double capacity) {
+        narrow(relay, 1000, capacity);
+        station.runFor(3 * MINUTE);
+        relay.route.bytesPerSecond = 0;
+        station.runFor(MINUTE);
+
+        assertEquals(1, shareOfAMinute(relay), 0.001);
+        assertTrue(station.report().isFeeding());
+        station.stop();
+        assertEquals(station.report().lineDropped(), relay.audit.dropped);
+        assertEquals(
+                station.receiver.taken,
+                relay.audit.receptions
+                        + relay.audit.dropped
+                        + station.reportOn(relay).missed().receptions(),
+                1000);
+    }
+
+    @Test
+    void aLineThatIsBarelyTooNarrowIsThinnedBeforeItLoses() {
+        narrow(relay, 200, 0.93);
+        station.runFor(10 * MINUTE);
+
+        assertTrue(shareOfAMinute(relay) > 0.75 && relay.audit.slowestMillis < 6 * SECOND);
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"HEALTHY", "DOWN"})
+    void oneRelaysLineThinsNoOthersFeed(FakeRelay.Mood other) {
+        station.addRelay("south").become(other);
+        narrow(relay, 200, 0.5);
+        station.runFor(5 * MINUTE);
+
+        assertEquals(0, station.report().lineDropped());
+        assertTrue(station.reportOn(relay).missed().batches() > 0);
+    }
+
+    @Test
+    void twoNarrowLinesAreThinnedToTheWider() {
+        FakeRelay south = station.addRelay("south");
+        narrow(relay, 500, 0.2);
+        narrow(south, 500, 0.6);
+        station.runFor(4 * MINUTE);
+
+        assertTrue(shareOfAMinute(south) > 0.45 && south.audit.slowestMillis < 6 * SECOND);
+    }
+
+    @Test
+    void aRelayThatHasGoneForGoodDoesNotPreventThinning() {
+        station.addRelay("south").become(FakeRelay.Mood.DOWN);
+        narrow(relay, 100, 0.5);
+        station.runFor(12 * MINUTE);
+
+        assertTrue(shareOfAMinute(relay) > 0.3 && relay.audit.slowestMillis < 6 * SECOND);
+    }
+
+    @Test
+    void whatOneSessionMeasuredDoesNotThinTheNext() {
+        narrow(relay, 200, 0.3);
+        station.runFor(2 * MINUTE);
+        relay.reset();
+        relay.route.bytesPerSecond = 0;
+        station.runFor(SECOND);
+        long dropped = station.report().lineDropped();
+        station.runFor(MINUTE);
+
+        assertEquals(dropped, station.report().lineDropped());
+    }
+
+    @Test
+    void aRelayThatArchivesIsThinnedForAndMissesNoBatch() {
+        relay.greeting = FakeRelay.archivingGreeting();
+        narrow(relay, 500, 0.3);
+        station.runFor(4 * MINUTE);
+
+        assertTrue(shareOfAMinute(relay) > 0.2 && relay.audit.slowestMillis < 6 * SECOND);
+        assertEquals(0, station.reportOn(relay).missed().batches());
+    }
+}
