@@ -39,6 +39,9 @@ public enum ProblemKind {
     AGGREGATE(
             "the stream alternates between receiver ids, so it is an aggregate and none of it is sent",
             "use the port of the decoder that has this antenna alone"),
+    FEEDBACK_LOOP(
+            "receptions that were already signed come back from the source, and the repeats are withheld",
+            "a sink's or relay's output is fed into this decoder: give that output a second decoder, which is not the source"),
     TWO_CLOCKS(
             "the counter keeps stepping back, so the stream holds two clocks and the clock is declared unknown",
             "use a decoder into which no other receiver is fed"),

@@ -36,6 +36,7 @@ final class ReceptionFilter implements StreamListener {
     private final @Nullable Timebase timebase;
     private final FlapDetector aggregate = new FlapDetector(10 * SECOND);
     private final DamageDetector damage = new DamageDetector();
+    private final LoopDetector loop = new LoopDetector();
     private final long[] leftOut = new long[LeftOut.values().length];
 
     private long now;
@@ -64,6 +65,7 @@ final class ReceptionFilter implements StreamListener {
     }
 
     void opened(long at) {
+        loop.reset();
         announcedId = 0;
         heardAny = false;
         foreignRun = 0;
@@ -103,6 +105,9 @@ final class ReceptionFilter implements StreamListener {
             if (timebase != null && arrivedAs != StreamFormat.UAT) {
                 timebase.unobserved(now);
             }
+        } else if (heard.counter() > 0 && loop.withholds(heard, now)) {
+            // Before anything else sees it, since it would pass for a second receiver or a second clock.
+            why = LeftOut.FEEDBACK_LOOP;
         } else {
             why = arrivedAs == StreamFormat.UAT ? screenUat(heard) : screen1090(heard, arrivedAs);
         }
@@ -209,7 +214,7 @@ final class ReceptionFilter implements StreamListener {
         return leftOut[LeftOut.HEARTBEATS.ordinal()] > 0;
     }
 
-    /** Why a stream of valid frames is still not published, or null. */
+    /** Why a stream of valid frames is still not published, or not all of it, or null. */
     @Nullable
     Problem objection() {
         if (isDamaged()) {
@@ -217,6 +222,8 @@ final class ReceptionFilter implements StreamListener {
                     .with(DamageDetector.MAX_TORN, DamageDetector.WINDOW_FRAMES);
         } else if (aggregate.isActive()) {
             return ProblemKind.AGGREGATE.with();
+        } else if (loop.isLooping(now)) {
+            return ProblemKind.FEEDBACK_LOOP.with();
         } else if (foreignRun < MAX_FOREIGN_RUN || heardAny) {
             return null;
         }

@@ -95,7 +95,7 @@ class TruthTest {
     void twoClocksArePublishedAsUnknownSaidOnceAndRecoverAfterTenCalmMinutes() {
         start();
         for (int i = 0; i < 30; i++) {
-            send((100 + i) * SECOND_12MHZ, (98 + i) * SECOND_12MHZ);
+            send((100 + i) * SECOND_12MHZ, (98 + i) * SECOND_12MHZ + 1);
         }
         assertEquals(60, epochs().size());
         assertEquals(2, Collections.max(epochs()));

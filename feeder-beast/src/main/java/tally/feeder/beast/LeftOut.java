@@ -25,7 +25,9 @@ public enum LeftOut {
     /** Without a counter in a stream that has them, so fed into the decoder from elsewhere. */
     UNTIMED,
     /** It waited too long to be read. */
-    STALE;
+    STALE,
+    /** The same connection has delivered it before, with the same counter. */
+    FEEDBACK_LOOP;
 
     private static final long MLAT_STAMP = 0xFF004D4C4154L;
 
