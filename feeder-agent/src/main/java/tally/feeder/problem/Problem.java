@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.wire.WebPageException;
 
 /** One thing that went wrong: its kind, and the details that its sentence and its fix ask for. */
 public record Problem(ProblemKind kind, List<Object> details) {
@@ -13,6 +14,8 @@ public record Problem(ProblemKind kind, List<Object> details) {
             return known.problem();
         } else if (failure instanceof EOFException) {
             return ProblemKind.CLOSED.with();
+        } else if (failure instanceof WebPageException) {
+            return ProblemKind.WEB_PAGE.with();
         }
         return (failure instanceof ProtocolException ? ProblemKind.BAD_MESSAGE : ProblemKind.SYSTEM_ERROR)
                 .with(String.valueOf(failure.getMessage()));

@@ -74,6 +74,9 @@ public enum ProblemKind {
             "no answer to the handshake in <time>",
             "this may be the wrong port: compare it with what its operator publishes"),
     HANDSHAKE_GARBLED("it sent <what>: wrong port or wrong relay key", "compare both with what its operator publishes"),
+    WEB_PAGE(
+            "a web page answered in its place: probably a captive portal",
+            "log in to this network with a browser. If it has no portal, compare the port with what the relay's operator publishes"),
     HANDSHAKE_CLOSED(
             "it hung up during the handshake: probably a wrong relay key",
             "compare it with what its operator publishes"),

@@ -136,7 +136,7 @@ final class Connector {
     private static Problem explainHandshake(Problem cause) {
         return switch (cause.kind()) {
             case OPENING_TIMEOUT -> new Problem(ProblemKind.HANDSHAKE_TIMEOUT, cause.details());
-            case NOT_ACKNOWLEDGED -> cause;
+            case NOT_ACKNOWLEDGED, WEB_PAGE -> cause;
             case BAD_MESSAGE -> new Problem(ProblemKind.HANDSHAKE_GARBLED, cause.details());
             default -> ProblemKind.HANDSHAKE_CLOSED.with();
         };

@@ -41,6 +41,7 @@ final class Retries {
                             CONNECTION_REFUSED,
                             CONNECT_TIMEOUT,
                             NO_ROUTE,
+                            WEB_PAGE,
                             NOT_ACKNOWLEDGED,
                             TOO_SLOW,
                             SEND_TIMEOUT,

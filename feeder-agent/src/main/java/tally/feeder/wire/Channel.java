@@ -1,5 +1,6 @@
 package tally.feeder.wire;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import com.southernstorm.noise.protocol.CipherStatePair;
@@ -146,7 +147,8 @@ public final class Channel {
         }
         int length = available < LENGTH_BYTES ? 0 : Short.toUnsignedInt(incoming.getShort(consumed));
         if (handshake != null && length > Handshake.MAX_MESSAGE_BYTES) {
-            throw new ProtocolException("something other than a Tally handshake");
+            boolean http = initiator && new String(incoming.array(), consumed, available, US_ASCII).startsWith("HTTP");
+            throw http ? new WebPageException() : new ProtocolException("something other than a Tally handshake");
         }
         if (available < LENGTH_BYTES + length) {
             makeRoomFor(LENGTH_BYTES + length);

@@ -1,5 +1,6 @@
 package tally.feeder.sim;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.limit.Millis.NEVER;
@@ -39,6 +40,8 @@ final class FakeRelay implements World.Actor, World.Service {
         FLOODING,
         /** Answers with random bytes. */
         BABBLING,
+        /** A captive portal answers in its place. */
+        PORTAL,
         /** Reads and forgets. */
         DEAF,
         /** The line carries 300 bytes a second. */
@@ -90,7 +93,7 @@ final class FakeRelay implements World.Actor, World.Service {
         route.down = next == Mood.BLACK_HOLE;
         route.bytesPerSecond = next == Mood.SLOW ? 300 : 0;
         swallowed |= next == Mood.DEAF || next == Mood.STALLED || next == Mood.TRICKLING || next == Mood.RESETTING;
-        if (next == Mood.DOWN || next == Mood.WRONG_KEY || next == Mood.BABBLING) {
+        if (next == Mood.DOWN || next == Mood.WRONG_KEY || next == Mood.BABBLING || next == Mood.PORTAL) {
             reset();
         }
     }
@@ -161,6 +164,8 @@ final class FakeRelay implements World.Actor, World.Service {
             channel = Channel.respond(List.of(answering), world.random(32));
             if (mood == Mood.BABBLING) {
                 pipe.offer(ByteBuffer.wrap(world.random((int) world.between(1, 3000))), Integer.MAX_VALUE);
+            } else if (mood == Mood.PORTAL) {
+                pipe.offer(US_ASCII.encode("HTTP/1.1 302 Found\r\n\r\n"), Integer.MAX_VALUE);
             }
         }
 

@@ -32,6 +32,17 @@ class SessionTest {
     }
 
     @Test
+    void aCaptivePortalIsNamedAndTheRelayIsFedSoonAfterTheLogin() {
+        relay.become(FakeRelay.Mood.PORTAL);
+        station.runFor(20 * MINUTE);
+        assertEquals(1, world.logged("captive portal").size());
+        assertTrue(relay.dialledAt.size() > 20, "it is tried every minute");
+        relay.become(FakeRelay.Mood.HEALTHY);
+
+        assertTrue(station.runUntil(relay::isConnected, 61 * SECOND));
+    }
+
+    @Test
     void aWelcomeInAnotherVersionGetsNothing() {
         relay.greeting = List.of(new WireRecord.Welcome(2));
         station.runFor(MINUTE);
