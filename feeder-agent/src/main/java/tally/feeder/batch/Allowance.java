@@ -26,6 +26,7 @@ public final class Allowance {
     private final long[] dropped = new long[CAUSES.length];
     private final ThinningFault overCeiling;
     private final ThinningFault narrowLine;
+    private long costOfSealed;
 
     /** {@code ceiling} is in observation bytes a second. */
     public Allowance(LogOutput output, long ceiling, Budget budget) {
@@ -49,6 +50,11 @@ public final class Allowance {
     /** The receptions that this limit has refused. */
     public long dropped(Cause cause) {
         return dropped[cause.ordinal()];
+    }
+
+    /** What all batches so far cost on the line, for one relay. */
+    public long costOfSealed() {
+        return costOfSealed;
     }
 
     /** Null unless something was dropped in the last minute that nobody asked to have dropped. */
@@ -80,6 +86,7 @@ public final class Allowance {
     }
 
     void spend(long bytes, long now) {
+        costOfSealed += LineCost.ofBatch(bytes);
         for (Limit limit : limits) {
             limit.spend(bytes, now);
         }

@@ -135,6 +135,7 @@ public final class Feeder implements Part {
         for (Source source : sources) {
             sourceReports.add(source.report(now));
         }
+        int copies = Math.max(1, relays.plannedFor());
         return new Report(
                 Version.SOFTWARE,
                 key,
@@ -147,9 +148,13 @@ public final class Feeder implements Part {
                 allowance.problem(),
                 budget.isSet()
                         ? new Report.BudgetUse(
-                                budget.bytesPerMonth(), budget.charged(), allowance.dropped(Allowance.Cause.BUDGET))
+                                budget.bytesPerMonth(),
+                                budget.charged(),
+                                Math.max(budget.charged(), copies * allowance.costOfSealed()),
+                                allowance.dropped(Allowance.Cause.BUDGET))
                         : null,
                 relays.bytesSent(),
+                Math.max(relays.bytesSent(), copies * backlog.streamBytes()),
                 sourceReports,
                 relays.report(now));
     }

@@ -18,6 +18,7 @@ import tally.feeder.wire.PublicKey;
  * The whole feeder at one moment.
  *
  * @param dropped by the ceiling
+ * @param demandBytes what would have been sent without outages
  * @param lineDropped for a narrow line
  * @param problem null unless either has refused something in the last minute
  */
@@ -33,11 +34,12 @@ public record Report(
         @Nullable Problem problem,
         @Nullable BudgetUse budget,
         long sentBytes,
+        long demandBytes,
         List<SourceReport> sources,
         List<RelayReport> relays) {
 
-    /** What a budget has paid for, and the receptions that it has dropped. */
-    public record BudgetUse(long bytesPerMonth, long chargedBytes, long dropped) {}
+    /** What a budget has paid for, what it would have without outages, and the receptions that it has dropped. */
+    public record BudgetUse(long bytesPerMonth, long chargedBytes, long demandBytes, long dropped) {}
 
     /** True only if every source works, every named relay is being fed, and only a budget drops anything. */
     public boolean isFeeding() {

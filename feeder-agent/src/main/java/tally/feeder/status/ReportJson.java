@@ -44,7 +44,7 @@ public final class ReportJson {
         json.key("ceiling_dropped").value(report.dropped());
         json.key("line_dropped").value(report.lineDropped());
         json.key("sent_bytes").value(report.sentBytes());
-        json.key("projected_bytes_per_month").value(report.projected(report.sentBytes(), 30));
+        json.key("projected_bytes_per_month").value(report.projected(report.demandBytes(), 30));
         json.key("budget");
         Report.BudgetUse budget = report.budget();
         if (budget == null) {
@@ -54,7 +54,7 @@ public final class ReportJson {
             json.key("charged_bytes").value(budget.chargedBytes());
             // The first minutes spend the starting credit, which a month does not have more of.
             json.key("projected_bytes")
-                    .value(Math.min(budget.bytesPerMonth(), report.projected(budget.chargedBytes(), 31)));
+                    .value(Math.min(budget.bytesPerMonth(), report.projected(budget.demandBytes(), 31)));
             json.key("dropped").value(budget.dropped());
             json.key("kept_share").value(report.keptShare()).endObject();
         }

@@ -178,6 +178,16 @@ class DeliveryTest {
     }
 
     @Test
+    void anOutageDoesNotLowerTheProjectedUpload() {
+        start(5, 100);
+        inflict(Fault.RESTARTED, 5 * MINUTE);
+        runFor(2 * MINUTE);
+
+        long month = 30L * 86_400 * (100 * 24 + 186);
+        assertEquals(month, station.report().projected(station.report().demandBytes(), 30), month / 50.0);
+    }
+
+    @Test
     void aStopSaysWhatWasNotAcknowledged() {
         start(5, 50);
         inflict(Fault.FORGOTTEN, 3 * SECOND);
