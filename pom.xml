@@ -5,7 +5,7 @@
 
   <groupId>tally</groupId>
   <artifactId>tally-feeder-parent</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <packaging>pom</packaging>
   <description>Signs a receiver's aircraft receptions and feeds them to relays of the Tally network.</description>
   <licenses>
