@@ -8,7 +8,7 @@ import static tally.feeder.limit.Millis.SECOND;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import tally.feeder.host.Listener;
+import tally.feeder.loop.Listener;
 import tally.feeder.sim.Traffic;
 import tally.feeder.sink.Sink;
 

@@ -5,11 +5,11 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import tally.feeder.host.Host;
-import tally.feeder.host.Link;
-import tally.feeder.host.Listener;
 import tally.feeder.host.Loopback;
-import tally.feeder.host.Pty;
+import tally.feeder.loop.Host;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.Listener;
+import tally.feeder.serial.Pty;
 
 /** A decoder's output, on a loopback port or a pty. Everybody who is connected gets the same bytes. */
 final class Tap {

@@ -1,8 +1,8 @@
 package tally.feeder.batch;
 
 import java.nio.ByteBuffer;
-import tally.feeder.host.Host;
 import tally.feeder.limit.Timers;
+import tally.feeder.loop.Host;
 import tally.feeder.wire.Wire;
 
 /**

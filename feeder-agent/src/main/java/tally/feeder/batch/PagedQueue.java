@@ -3,7 +3,7 @@ package tally.feeder.batch;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import tally.feeder.host.Host;
+import tally.feeder.loop.Host;
 
 /** A queue of bytes, each addressed by its position since the start. It holds only the pages that are in use. */
 final class PagedQueue {

@@ -13,12 +13,13 @@ import java.util.List;
 import org.apache.commons.cli.ParseException;
 import org.json.JSONObject;
 import tally.feeder.daemon.Feeder;
-import tally.feeder.host.EventLoop;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
-import tally.feeder.host.Listener;
 import tally.feeder.limit.Timers;
+import tally.feeder.loop.EventLoop;
+import tally.feeder.loop.Listener;
 import tally.feeder.problem.Format;
+import tally.feeder.service.KeyFile;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Sink;
@@ -57,7 +58,7 @@ final class Demo {
         Invocation call = new Invocation(Command.RUN, new String[] {
             "--source", addressOf(source), "--relay", addressOf(relay) + "=" + sinkKey.publicKey(), "--discover", "off"
         });
-        feeder = new Feeder(host, call.interpret(call.flagged()), feederKey, "");
+        feeder = new Feeder(host, call.configuration().feederSettings(call.flagged()), feederKey, "");
     }
 
     static int run(Invocation call, PrintStream out) throws IOException, BadSetting, ParseException {

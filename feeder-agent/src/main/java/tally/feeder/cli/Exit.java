@@ -17,4 +17,8 @@ final class Exit {
     static final int SETTINGS = 78;
 
     private Exit() {}
+
+    static int of(boolean success) {
+        return success ? OK : FAILED;
+    }
 }

@@ -1,6 +1,7 @@
 package tally.feeder.cli;
 
 import org.jspecify.annotations.Nullable;
+import tally.feeder.service.Unit;
 import tally.feeder.settings.Setting;
 
 /**

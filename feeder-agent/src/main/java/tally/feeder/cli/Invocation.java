@@ -1,9 +1,5 @@
 package tally.feeder.cli;
 
-import java.io.IOException;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.commons.cli.CommandLine;
@@ -11,16 +7,15 @@ import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.Option;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
-import tally.feeder.host.GeoidGrid;
-import tally.feeder.host.TextFiles;
+import tally.feeder.service.Configuration;
+import tally.feeder.service.Unit;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.Entry;
-import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
 
-/** One command's flags, and the settings that they make together with the file. */
+/** One command's flags. */
 final class Invocation {
 
     private final Command command;
@@ -73,21 +68,8 @@ final class Invocation {
         return unit;
     }
 
-    String config() {
-        return line.getOptionValue(Flag.CONFIG.name(), unit().config());
-    }
-
-    /** The flag's folder, or else the settings file's. */
-    Path state() throws BadSetting {
-        return state(flagged().has(stateSetting()) ? flagged() : entries());
-    }
-
-    Path state(Entries entries) throws BadSetting {
-        return entries.has(stateSetting()) ? entries.get(stateSetting()).path() : unit.state();
-    }
-
-    private Setting stateSetting() {
-        return unit().isSink() ? Setting.SINK_STATE : Setting.STATE;
+    Configuration configuration() throws BadSetting {
+        return new Configuration(unit, line.getOptionValue(Flag.CONFIG.name()), command != Command.SINK, flagged());
     }
 
     Entries flagged() throws BadSetting {
@@ -97,41 +79,12 @@ final class Invocation {
             if (setting != null && has(flag)) {
                 for (String value : line.getOptionValues(flag.name())) {
                     entries.add(new Entry(
-                            setting == Setting.STATE ? stateSetting() : setting,
+                            setting == Setting.STATE ? unit.stateSetting() : setting,
                             SettingsFile.plainSpaces(value),
                             "the command line"));
                 }
             }
         }
         return Entries.of(entries);
-    }
-
-    /** The file with the flags over it. Only a file that was asked for by name has to exist. */
-    Entries entries() throws BadSetting {
-        boolean named = has(Flag.CONFIG);
-        boolean skip = !named && (command == Command.SINK || Files.notExists(Path.of(config())));
-        return (skip ? Entries.NONE : filed()).overriddenBy(flagged());
-    }
-
-    Entries filed() throws BadSetting {
-        try {
-            List<Setting> known = unit().isSink() ? Setting.ofSink() : Setting.ofFeeder();
-            return SettingsFile.read(config(), TextFiles.read(Path.of(config())), known);
-        } catch (IOException e) {
-            throw new BadSetting("cannot read the settings file " + config() + ": " + TextFiles.explain(e)
-                    + (e instanceof AccessDeniedException ? "; use sudo, or --config /dev/null to do without it" : ""));
-        }
-    }
-
-    FeederSettings interpret(Entries entries) throws BadSetting {
-        if (unit.instance() != null && !entries.has(Setting.SOURCE)) {
-            throw new BadSetting(
-                    "source is not set in " + config() + "; a further antenna needs a receiver of its own");
-        }
-        Entry state = new Entry(Setting.STATE, state(entries).toString(), "the default");
-        return FeederSettings.read(
-                entries.overriddenBy(Entries.of(List.of(state))),
-                config(),
-                (lat, lon) -> GeoidGrid.metresAt(GeoidGrid.EGM96, lat, lon));
     }
 }

@@ -11,11 +11,18 @@ import org.apache.commons.cli.ParseException;
 import tally.feeder.daemon.Version;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
-import tally.feeder.host.Log;
-import tally.feeder.host.Natives;
 import tally.feeder.problem.Format;
+import tally.feeder.service.Configuration;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
+import tally.feeder.setup.Autodetect;
+import tally.feeder.setup.Check;
+import tally.feeder.setup.CheckSink;
+import tally.feeder.setup.Checklist;
+import tally.feeder.setup.Dialogue;
+import tally.feeder.setup.Setup;
+import tally.feeder.system.Log;
+import tally.feeder.system.Natives;
 
 /** Picks the command, and turns what goes wrong into one line and an exit code. */
 public final class Main {
@@ -80,22 +87,29 @@ public final class Main {
         return switch (command) {
             case SETUP -> {
                 try (LinuxHost host = LinuxHost.withoutLog()) {
-                    yield new Setup(host, call, new Dialogue(in, out), Path.of("/")).run();
+                    yield Exit.of(new Setup(host, call.configuration(), new Dialogue(in, out), Path.of("/"))
+                            .run(call.has(Flag.FORCE)));
                 }
             }
             case STATUS -> Status.run(call, out);
             case CHECK -> {
                 try (LinuxHost host = LinuxHost.withoutLog()) {
                     Checklist list = new Checklist(out);
+                    Configuration configuration = call.configuration();
                     if (call.has(Flag.SINK)) {
-                        CheckSink.run(host, SinkSettings.read(call.entries()), list);
+                        CheckSink.run(host, SinkSettings.read(configuration.entries()), list);
                     } else {
-                        new Check(host, call.interpret(call.entries()), new Autodetect(host, Path.of("/")), list).run();
+                        new Check(
+                                        host,
+                                        configuration.feederSettings(configuration.entries()),
+                                        new Autodetect(host, Path.of("/")),
+                                        list)
+                                .run();
                     }
-                    yield list.passes() ? Exit.OK : Exit.FAILED;
+                    yield Exit.of(list.passes());
                 }
             }
-            case KEY -> KeyFile.run(call, out, errors);
+            case KEY -> Key.run(call, out, errors);
             case RUN -> Run.run(call);
             case SINK -> RunSink.run(call);
             case VERIFY -> Verify.run(call, out, errors);

@@ -4,16 +4,17 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import tally.feeder.daemon.Feeder;
-import tally.feeder.host.EventLoop;
-import tally.feeder.host.Host;
 import tally.feeder.host.LinuxHost;
-import tally.feeder.host.TextFiles;
+import tally.feeder.loop.EventLoop;
+import tally.feeder.loop.Host;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.service.Service;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.status.ReportJson;
+import tally.feeder.system.TextFiles;
 import tally.feeder.wire.Identity;
 
 /** The {@code run} command: gathers what the feeder needs from the disk, and runs it until it is told to stop. */
@@ -21,8 +22,8 @@ final class Run {
     private Run() {}
 
     static int run(Invocation call) throws BadSetting, IOException {
-        Entries entries = call.entries();
-        FeederSettings settings = call.interpret(entries);
+        Entries entries = call.configuration().entries();
+        FeederSettings settings = call.configuration().feederSettings(entries);
         try (LinuxHost host = new LinuxHost();
                 Service service = new Service(host, call.unit(), entries, settings.state())) {
             Identity identity = service.takeState();

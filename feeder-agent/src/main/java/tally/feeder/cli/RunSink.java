@@ -3,25 +3,22 @@ package tally.feeder.cli;
 import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import tally.feeder.daemon.SinkDaemon;
-import tally.feeder.host.EventLoop;
-import tally.feeder.host.Host;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
-import tally.feeder.host.Listener;
-import tally.feeder.problem.Problem;
-import tally.feeder.problem.ProblemKind;
+import tally.feeder.loop.EventLoop;
+import tally.feeder.loop.Listener;
+import tally.feeder.service.KeyFile;
+import tally.feeder.service.Ports;
+import tally.feeder.service.Service;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Outputs;
 import tally.feeder.status.SinkJson;
-import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 
 /** The {@code sink} command. */
@@ -29,7 +26,7 @@ final class RunSink {
     private RunSink() {}
 
     static int run(Invocation call) throws BadSetting, IOException {
-        Entries entries = call.entries();
+        Entries entries = call.configuration().entries();
         SinkSettings settings = SinkSettings.read(entries);
         try (LinuxHost host = new LinuxHost();
                 Service service = new Service(host, call.unit(), entries, settings.state())) {
@@ -40,15 +37,15 @@ final class RunSink {
             }
             List<Identity> identities = new ArrayList<>(List.of(identity));
             KeyFile.loadOld(settings.state()).ifPresent(identities::add);
-            Listener feeders = listen(host, settings.listen());
+            Listener feeders = Ports.listen(host, settings.listen());
             Outputs outputs = new Outputs(host);
             for (SinkSettings.Output output : settings.outputs()) {
-                outputs.add(output, listen(host, output.endpoint()));
+                outputs.add(output, Ports.listen(host, output.endpoint()));
             }
             SinkDaemon sink = new SinkDaemon(host, settings, identities, feeders, outputs);
             EventLoop loop = new EventLoop(host, sink, now -> {
                 if (hangup.getAsBoolean()) {
-                    sink.reload(() -> SinkSettings.read(call.entries()));
+                    sink.reload(() -> SinkSettings.read(call.configuration().entries()));
                 }
                 return NEVER;
             });
@@ -56,17 +53,5 @@ final class RunSink {
             sink.stop();
         }
         return Exit.OK;
-    }
-
-    static Listener listen(Host host, Endpoint endpoint) throws IOException {
-        try {
-            return host.listen(addressOf(endpoint));
-        } catch (IOException e) {
-            throw ProblemKind.CANNOT_LISTEN.with(endpoint, Problem.of(e)).exception();
-        }
-    }
-
-    static InetSocketAddress addressOf(Endpoint endpoint) throws IOException {
-        return new InetSocketAddress(InetAddress.getByName(endpoint.host()), endpoint.port());
     }
 }

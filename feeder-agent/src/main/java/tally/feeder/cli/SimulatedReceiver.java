@@ -9,9 +9,9 @@ import java.util.Random;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.BeastEncoder;
 import tally.feeder.beast.Reception;
-import tally.feeder.host.Link;
-import tally.feeder.host.Listener;
-import tally.feeder.host.Part;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.Listener;
+import tally.feeder.loop.Part;
 
 /** The demo's decoder: made-up Mode S frames with a 12 MHz counter, served as BEAST on loopback. */
 final class SimulatedReceiver implements Part {

@@ -15,9 +15,9 @@ import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.archive.Findings;
 import tally.feeder.archive.Verifier;
-import tally.feeder.host.Log;
 import tally.feeder.sink.BatchExport;
 import tally.feeder.status.FindingsFormat;
+import tally.feeder.system.Log;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
 

@@ -1,4 +1,4 @@
-/** The commands: their flags, files, output and exit codes. */
+/** The commands, and their flags. */
 @NullMarked
 package tally.feeder.cli;
 

@@ -10,7 +10,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.host.Host;
+import tally.feeder.loop.Host;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 

@@ -3,6 +3,8 @@ package tally.feeder.host;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
+import tally.feeder.system.Libc;
+import tally.feeder.system.Log;
 
 /** How the process ends: promptly when asked, and at once on a bug, so that it never lingers half alive. */
 public final class Lifetime {

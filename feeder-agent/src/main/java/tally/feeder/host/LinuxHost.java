@@ -20,6 +20,16 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
+import tally.feeder.loop.Host;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.Listener;
+import tally.feeder.loop.Pending;
+import tally.feeder.loop.SerialLink;
+import tally.feeder.serial.SerialDevice;
+import tally.feeder.system.BlockingCalls;
+import tally.feeder.system.Log;
+import tally.feeder.system.LogQueue;
+import tally.feeder.system.Systemd;
 
 /** The real host: one selector, and helper threads for the calls that must block. */
 public final class LinuxHost implements Host, Closeable {

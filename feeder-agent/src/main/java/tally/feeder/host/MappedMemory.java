@@ -4,6 +4,7 @@ import com.sun.jna.Native;
 import com.sun.jna.NativeLong;
 import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
+import tally.feeder.system.Libc;
 
 /** Memory straight from the kernel. Unlike the heap's and malloc's, it is sure to go back when it is freed. */
 final class MappedMemory {

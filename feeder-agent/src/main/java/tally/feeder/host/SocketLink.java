@@ -13,6 +13,7 @@ import java.nio.channels.SocketChannel;
 import java.nio.channels.UnsupportedAddressTypeException;
 import jdk.net.ExtendedSocketOptions;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.loop.Link;
 
 /** A socket on the loop's selector. */
 final class SocketLink implements Link, Runnable {

@@ -12,6 +12,9 @@ import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
 import java.nio.file.attribute.PosixFilePermissions;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.Listener;
+import tally.feeder.system.LocalSocket;
 
 /** A listening TCP or Unix socket on the loop's selector. Every local user may connect to a Unix one. */
 final class SocketListener implements Listener, Runnable {

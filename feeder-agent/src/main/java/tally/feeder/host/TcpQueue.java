@@ -9,6 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
+import tally.feeder.system.Libc;
 
 /** What the kernel knows of one TCP connection's sending side. The JDK hides the descriptor, so it is searched for. */
 final class TcpQueue {

@@ -1,4 +1,4 @@
-/** All that touches Linux: the selector, clocks, randomness, DNS, serial ports, files and systemd. */
+/** The loop's world on Linux: the selector, its sockets, memory and signals. */
 @NullMarked
 package tally.feeder.host;
 

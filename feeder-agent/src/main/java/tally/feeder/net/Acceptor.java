@@ -5,8 +5,8 @@ import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.host.Link;
-import tally.feeder.host.Listener;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.Listener;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;

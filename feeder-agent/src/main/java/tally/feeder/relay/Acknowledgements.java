@@ -1,7 +1,7 @@
 package tally.feeder.relay;
 
 import java.io.IOException;
-import tally.feeder.host.Link;
+import tally.feeder.loop.Link;
 
 /** How much of one connection's stream the relay's machine has acknowledged, and since when it has stopped doing so. */
 final class Acknowledgements {

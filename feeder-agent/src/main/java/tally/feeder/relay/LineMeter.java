@@ -5,8 +5,8 @@ import static tally.feeder.limit.Millis.SECOND;
 
 import tally.feeder.batch.Budget;
 import tally.feeder.batch.LineCost;
-import tally.feeder.host.Link;
 import tally.feeder.limit.TokenBucket;
+import tally.feeder.loop.Link;
 import tally.feeder.net.Connection;
 import tally.feeder.problem.ProblemKind;
 

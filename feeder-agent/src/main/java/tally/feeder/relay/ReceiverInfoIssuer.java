@@ -8,7 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.discovery.Choice;
-import tally.feeder.host.Host;
+import tally.feeder.loop.Host;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;

@@ -3,7 +3,7 @@ package tally.feeder.relay;
 import tally.feeder.batch.Backlog;
 import tally.feeder.batch.Budget;
 import tally.feeder.discovery.Discovery;
-import tally.feeder.host.Host;
+import tally.feeder.loop.Host;
 import tally.feeder.wire.Identity;
 
 /**

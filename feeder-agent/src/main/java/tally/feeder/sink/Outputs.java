@@ -6,9 +6,9 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import tally.feeder.beast.BeastEncoder;
-import tally.feeder.host.Host;
-import tally.feeder.host.Listener;
-import tally.feeder.host.Part;
+import tally.feeder.loop.Host;
+import tally.feeder.loop.Listener;
+import tally.feeder.loop.Part;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.VerifiedBatch;
 

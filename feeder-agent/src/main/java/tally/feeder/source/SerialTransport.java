@@ -11,10 +11,10 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.host.Host;
-import tally.feeder.host.Link;
-import tally.feeder.host.SerialLink;
-import tally.feeder.host.SerialLink.Speed;
+import tally.feeder.loop.Host;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.SerialLink;
+import tally.feeder.loop.SerialLink.Speed;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 

@@ -4,8 +4,8 @@ import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.host.Host;
-import tally.feeder.host.Link;
+import tally.feeder.loop.Host;
+import tally.feeder.loop.Link;
 import tally.feeder.net.Dialer;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;

@@ -2,7 +2,7 @@ package tally.feeder.source;
 
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.host.Link;
+import tally.feeder.loop.Link;
 import tally.feeder.problem.Problem;
 
 /** What differs between a receiver on TCP and one on a serial port. */

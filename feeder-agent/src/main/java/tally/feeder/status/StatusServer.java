@@ -7,10 +7,10 @@ import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.function.Supplier;
-import tally.feeder.host.Host;
-import tally.feeder.host.Link;
-import tally.feeder.host.Listener;
-import tally.feeder.host.Part;
+import tally.feeder.loop.Host;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.Listener;
+import tally.feeder.loop.Part;
 import tally.feeder.net.Acceptor;
 import tally.feeder.problem.RateLimitedLog;
 

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import tally.feeder.beast.Reception;
-import tally.feeder.host.Host;
+import tally.feeder.loop.Host;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.sim.Surroundings;
 import tally.feeder.wire.BatchWriter;

@@ -34,9 +34,10 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import tally.feeder.host.LocalSocket;
 import tally.feeder.host.Loopback;
+import tally.feeder.service.KeyFile;
 import tally.feeder.settings.BadSetting;
+import tally.feeder.system.LocalSocket;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 

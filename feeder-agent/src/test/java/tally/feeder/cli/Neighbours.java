@@ -8,11 +8,11 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import tally.feeder.daemon.Feeder;
-import tally.feeder.host.EventLoop;
 import tally.feeder.host.LinuxHost;
-import tally.feeder.host.Listener;
-import tally.feeder.host.LocalSocket;
 import tally.feeder.host.Loopback;
+import tally.feeder.loop.EventLoop;
+import tally.feeder.loop.Listener;
+import tally.feeder.service.KeyFile;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;
@@ -23,6 +23,7 @@ import tally.feeder.sink.Sink;
 import tally.feeder.sink.Sinks;
 import tally.feeder.status.ReportJson;
 import tally.feeder.status.StatusServer;
+import tally.feeder.system.LocalSocket;
 import tally.feeder.wire.Identity;
 
 /** A decoder and a sink on loopback, and perhaps a feeder, on a thread beside the command under test. */

@@ -31,7 +31,8 @@ class ReleasedFilesTest {
     @Test
     void theKeySettingsAndHintsOfTheFirstReleaseOpenWhole() throws Exception {
         Invocation call = call(Command.RUN, "tally-feeder.conf");
-        FeederSettings settings = call.interpret(call.entries());
+        FeederSettings settings =
+                call.configuration().feederSettings(call.configuration().entries());
         PublicKey key =
                 Identity.fromKeyFile(Files.readString(FIRST.resolve("key"))).publicKey();
         HurriedHost host = new HurriedHost();
@@ -46,10 +47,11 @@ class ReleasedFilesTest {
                         settings.relays().slots()));
         assertEquals(Choice.Role.ANCHOR, discovery.firstChoice().get(1).role());
         assertEquals(List.of(), host.log);
-        assertTrue(
-                SinkSettings.read(call(Command.SINK, "tally-feeder-sink.conf").entries())
-                        .listed()
-                        .containsKey(key));
+        assertTrue(SinkSettings.read(call(Command.SINK, "tally-feeder-sink.conf")
+                        .configuration()
+                        .entries())
+                .listed()
+                .containsKey(key));
     }
 
     @Test

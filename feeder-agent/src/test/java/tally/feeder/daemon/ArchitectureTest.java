@@ -21,6 +21,9 @@ class ArchitectureTest {
             "wire",
             "limit",
             "problem",
+            "loop",
+            "system",
+            "serial",
             "host",
             "settings",
             "net",
@@ -32,6 +35,8 @@ class ArchitectureTest {
             "sink",
             "status",
             "daemon",
+            "service",
+            "setup",
             "cli");
 
     @Test
@@ -58,6 +63,17 @@ class ArchitectureTest {
     }
 
     @Test
+    void theSinkAndTheArchiveUseNothingOfTheFeeder() {
+        noClasses()
+                .that()
+                .resideInAnyPackage("..sink", "..archive")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("..source", "..batch", "..relay", "..discovery")
+                .check(PRODUCT);
+    }
+
+    @Test
     void onlyWireCallsCryptography() {
         noClasses()
                 .that()
@@ -69,17 +85,17 @@ class ArchitectureTest {
     }
 
     @Test
-    void onlyHostArchiveAndCliTouchTheWorld() {
+    void thePartsOfTheLoopReachTheWorldOnlyThroughTheHost() {
         String world =
                 "java\\.nio\\.channels\\..*|java\\.nio\\.file\\.Files|java\\.io\\.(Random)?.*File.*|java\\.net\\.(Server)?Socket"
                         + "|java\\.lang\\.(Thread|Runtime|ProcessBuilder)|java\\.util\\.concurrent\\..*|java\\.time\\..*|java\\..*Random"
-                        + "|com\\.fazecast\\..*|.*\\.host\\.(LinuxHost|TextFiles|Log)";
+                        + "|com\\.fazecast\\..*|tally\\.feeder\\.(system|serial|host)\\..*";
         String calls =
                 "java\\.lang\\.(System\\.(nanoTime|currentTimeMillis|getenv)|Math\\.random).*|java\\.net\\.InetAddress\\.(get(All)?ByName|get.*HostName).*";
 
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..host", "..archive", "..cli")
+                .resideOutsideOfPackages("..system", "..serial", "..host", "..archive", "..service", "..setup", "..cli")
                 .should()
                 .dependOnClassesThat(DescribedPredicate.describe(
                         "are the world", (JavaClass type) -> type.getName().matches(world)))

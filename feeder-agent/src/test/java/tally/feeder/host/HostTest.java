@@ -27,7 +27,13 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.slf4j.event.Level;
+import tally.feeder.loop.Host;
 import tally.feeder.problem.ProblemException;
+import tally.feeder.system.BlockingCalls;
+import tally.feeder.system.GeoidGrid;
+import tally.feeder.system.LogQueue;
+import tally.feeder.system.StateLock;
+import tally.feeder.system.TextFiles;
 
 class HostTest {
     @TempDir
@@ -39,7 +45,7 @@ class HostTest {
         java.util.concurrent.Semaphore call = new java.util.concurrent.Semaphore(0);
         BlockingCalls helpers = new BlockingCalls(ended::countDown);
         helpers.start("stuck", call::acquireUninterruptibly);
-        long later = System.nanoTime() + BlockingCalls.STUCK_NANOS + 1;
+        long later = System.nanoTime() + Host.STUCK_CALL_MILLIS * 1_000_000 + 1;
 
         assertTrue(helpers.advance(System.nanoTime()));
         assertFalse(helpers.advance(later));

@@ -14,6 +14,11 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.LongSupplier;
 import org.slf4j.event.Level;
+import tally.feeder.loop.Host;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.Listener;
+import tally.feeder.loop.Pending;
+import tally.feeder.loop.SerialLink;
 
 /** The real host, with real sockets and threads, but a clock that jumps to each deadline. */
 public final class HurriedHost implements Host {

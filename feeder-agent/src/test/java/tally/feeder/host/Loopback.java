@@ -4,6 +4,8 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
+import tally.feeder.loop.Host;
+import tally.feeder.loop.Listener;
 
 /** Free ports on 127.0.0.1. */
 public final class Loopback {

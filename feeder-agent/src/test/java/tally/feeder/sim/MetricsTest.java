@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.json.JSONObject;
 import org.junit.jupiter.api.Test;
-import tally.feeder.host.EventLoop;
+import tally.feeder.loop.EventLoop;
 import tally.feeder.status.Json;
 import tally.feeder.status.MetricsFile;
 import tally.feeder.status.Prometheus;

@@ -6,8 +6,8 @@ import static tally.feeder.limit.Millis.NEVER;
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import tally.feeder.host.Link;
-import tally.feeder.host.SerialLink;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.SerialLink;
 
 /**
  * A simulated connection. The feeder holds it as a link, and a fake peer works the other end. Given a {@link Route}, it

@@ -23,11 +23,11 @@ import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
 import org.slf4j.event.Level;
-import tally.feeder.host.Host;
-import tally.feeder.host.Link;
-import tally.feeder.host.Listener;
-import tally.feeder.host.Pending;
-import tally.feeder.host.SerialLink;
+import tally.feeder.loop.Host;
+import tally.feeder.loop.Link;
+import tally.feeder.loop.Listener;
+import tally.feeder.loop.Pending;
+import tally.feeder.loop.SerialLink;
 
 /**
  * A host on virtual time. Waiting jumps to the next event, and wakes the loop only for what a real selector would, so

@@ -1,0 +1,118 @@
+package tally.feeder.service;
+
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.io.IOException;
+import java.net.UnixDomainSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
+import tally.feeder.host.Lifetime;
+import tally.feeder.host.LinuxHost;
+import tally.feeder.loop.EventLoop;
+import tally.feeder.loop.Listener;
+import tally.feeder.loop.Watchdog;
+import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
+import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Entries;
+import tally.feeder.settings.MetricsSetting;
+import tally.feeder.status.Json;
+import tally.feeder.status.MetricsFile;
+import tally.feeder.status.Prometheus;
+import tally.feeder.status.StatusServer;
+import tally.feeder.system.LocalSocket;
+import tally.feeder.system.StateLock;
+import tally.feeder.system.TextFiles;
+import tally.feeder.wire.Identity;
+
+/** What a running feeder and a running sink have in common: the state folder, signals, {@code status} and metrics. */
+public final class Service implements AutoCloseable {
+    private static final long RETRY_MILLIS = 10 * SECOND;
+    private static final long PUBLISH_TIMEOUT_MILLIS = 200;
+
+    private final LinuxHost host;
+    private final Path state;
+    private final Unit unit;
+    private final @Nullable Path metricsFile;
+    private @Nullable StateLock lock;
+    private @Nullable Listener clients;
+    private @Nullable MetricsFile metrics;
+
+    public Service(LinuxHost host, Unit unit, Entries entries, Path state) throws BadSetting {
+        this.host = host;
+        this.state = state;
+        this.unit = unit;
+        metricsFile = MetricsSetting.read(
+                entries,
+                LocalSocket.ofService()
+                        .map(socket -> socket.resolveSibling("metrics.prom"))
+                        .orElse(null));
+        Lifetime.stopOnSignal(host);
+    }
+
+    /** Takes the state folder and returns its key, waiting out a full disk if it must make one. Null if it was stopped first. */
+    public @Nullable Identity takeState() throws BadSetting, IOException {
+        RateLimitedLog log = new RateLimitedLog(host);
+        Identity identity = null;
+        while (identity == null && !host.stopRequested()) {
+            try {
+                identity = KeyFile.loadOrCreate(state);
+            } catch (IOException e) {
+                log.trouble(Problem.of(e), "Trying again every " + Format.duration(RETRY_MILLIS) + ".");
+                host.notifySystemd("READY=1");
+                new EventLoop(host, new Watchdog(host, () -> "degraded: " + Problem.of(e)))
+                        .runUntil(host::stopRequested, RETRY_MILLIS);
+            }
+        }
+        lock = new StateLock(state);
+        return identity;
+    }
+
+    /** Runs the loop until the process is asked to stop. */
+    public void serve(EventLoop loop, Supplier<String> headline, Supplier<Json> json) {
+        Path socket = LocalSocket.ofService().orElse(state.resolve(LocalSocket.NAME));
+        try {
+            clients = host.listen(UnixDomainSocketAddress.of(socket));
+            loop.add(new StatusServer(host, clients, () -> json.get().text()));
+            LocalSocket.announce(state);
+        } catch (IOException e) {
+            new RateLimitedLog(host)
+                    .trouble(
+                            ProblemKind.CANNOT_LISTEN.with(socket, TextFiles.explain(e)),
+                            "It runs all the same, but status gets no report.");
+        }
+        if (metricsFile != null) {
+            metrics = new MetricsFile(
+                    host,
+                    metricsFile,
+                    () -> Prometheus.of(json.get().tree(), unit.isSink(), unit.instance(), host.wallMillis()));
+            loop.add(metrics);
+        }
+        loop.serve(headline);
+    }
+
+    @Override
+    public void close() {
+        if (clients != null) {
+            clients.close();
+        }
+        if (metrics != null && metricsFile != null) {
+            new EventLoop(host, metrics).runUntil(metrics::isIdle, PUBLISH_TIMEOUT_MILLIS);
+            if (!metricsFile.toFile().delete() && Files.exists(metricsFile)) {
+                host.log(
+                        Level.WARN,
+                        Format.printable(ProblemKind.CANNOT_WRITE
+                                .with(metricsFile, "it cannot be removed")
+                                .toString()));
+            }
+        }
+        if (lock != null) {
+            lock.close();
+        }
+    }
+}

@@ -1,0 +1,74 @@
+package tally.feeder.service;
+
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.io.IOException;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.json.JSONException;
+import org.json.JSONObject;
+import tally.feeder.status.ReportJson;
+import tally.feeder.system.LocalSocket;
+import tally.feeder.system.StateLock;
+import tally.feeder.system.TextFiles;
+
+/** Asks a running loop for its report, so that there is no stored answer that could go stale. */
+public final class StatusClient {
+    private static final long TIMEOUT_MILLIS = 5 * SECOND;
+
+    private StatusClient() {}
+
+    /** The report of one of the package's services. */
+    public static String ask(Unit unit) {
+        return ask(unit.state(), List.of(unit.socket()), unit);
+    }
+
+    /** The report of whatever runs on this state folder: a service, or a process that was started by hand. */
+    public static String ask(Path state) {
+        return ask(state, List.of(), state.equals(Unit.SINK.state()) ? Unit.SINK : Unit.FEEDER);
+    }
+
+    private static String ask(Path state, List<Path> first, Unit unit) {
+        try {
+            List<Path> sockets = new ArrayList<>(first);
+            LocalSocket.ofServiceOn(state).ifPresent(sockets::add);
+            sockets.add(state.resolve(LocalSocket.NAME));
+            for (Path socket : sockets) {
+                Optional<String> answer = LocalSocket.ask(socket, TIMEOUT_MILLIS);
+                if (answer.isPresent()) {
+                    return new JSONObject(answer.get()).has("summary")
+                            ? answer.get()
+                            : withoutReport("it said something else");
+                }
+            }
+            if (Files.notExists(state) || !StateLock.isHeld(state)) {
+                return ReportJson.withoutAnswer(
+                        ReportJson.NOT_RUNNING,
+                        "not running: see journalctl -u " + unit.name()
+                                + (unit.isSink() ? "" : ", or run sudo tally-feeder setup" + unit.flags()));
+            }
+            return Files.isExecutable(state)
+                    ? withoutReport("it has no status socket; see its log")
+                    : cannotTell(state, "no permission");
+        } catch (SocketTimeoutException e) {
+            return withoutReport(String.valueOf(e.getMessage()));
+        } catch (JSONException e) {
+            return withoutReport("it hung up");
+        } catch (IOException e) {
+            return cannotTell(state, TextFiles.explain(e).replace("Permission denied", "no permission"));
+        }
+    }
+
+    private static String withoutReport(String why) {
+        return ReportJson.withoutAnswer(ReportJson.DEGRADED, "degraded: it runs but gave no report (" + why + ")");
+    }
+
+    private static String cannotTell(Path state, String why) {
+        return ReportJson.withoutAnswer(
+                ReportJson.UNKNOWN, "cannot tell: asking in " + state + " fails (" + why + "); try sudo");
+    }
+}

@@ -1,0 +1,72 @@
+package tally.feeder.setup;
+
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.batch.ReceptionConsumer;
+import tally.feeder.beast.Reception;
+import tally.feeder.loop.EventLoop;
+import tally.feeder.loop.Host;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
+import tally.feeder.settings.SourceSetting;
+import tally.feeder.source.Source;
+import tally.feeder.source.SourceReport;
+
+/** Listens to sources for a moment, with the feeder's own code, and publishes nothing of what they send. */
+final class SourceProbe implements ReceptionConsumer {
+    /** Long enough to hear most aircraft several times. */
+    static final long SAMPLE_MILLIS = 4 * SECOND;
+
+    private final Consumer<Reception> listener;
+
+    private SourceProbe(Consumer<Reception> listener) {
+        this.listener = listener;
+    }
+
+    /** Returns once each source has received something or failed, or at the timeout. */
+    static List<SourceReport> of(Host host, List<SourceSetting> settings, long timeoutMillis) {
+        return of(host, settings, timeoutMillis, null);
+    }
+
+    /** With a listener, a source that works is then sampled for {@link #SAMPLE_MILLIS}. */
+    static List<SourceReport> of(
+            Host host, List<SourceSetting> settings, long timeoutMillis, @Nullable Consumer<Reception> listener) {
+        List<Consumer<Reception>> listening = new ArrayList<>();
+        SourceProbe probe = new SourceProbe(heard -> listening.forEach(each -> each.accept(heard)));
+        List<Source> sources = settings.stream()
+                .map(setting -> new Source(host, setting, probe))
+                .toList();
+        EventLoop loop = new EventLoop(host);
+        sources.forEach(source -> loop.add(now -> source.poll(now, true)));
+        loop.runUntil(() -> sources.stream().allMatch(source -> isSettled(source.report(host.now()))), timeoutMillis);
+        if (listener != null
+                && sources.stream().anyMatch(source -> source.report(host.now()).receptions() > 0)) {
+            listening.add(listener);
+            loop.runFor(SAMPLE_MILLIS);
+        }
+        List<SourceReport> reports =
+                sources.stream().map(source -> source.report(host.now())).toList();
+        sources.forEach(Source::close);
+        return reports;
+    }
+
+    private static boolean isSettled(SourceReport report) {
+        // A silent serial device may only be waiting for its start command, which comes late in the search.
+        Problem problem = report.problem();
+        boolean searching = problem != null
+                && (problem.kind() == ProblemKind.SERIAL_SILENT || problem.kind() == ProblemKind.SERIAL_NOISE);
+        return report.state() == SourceReport.State.RECEIVING || (problem != null && !searching);
+    }
+
+    @Override
+    public void add(Reception heard, long now) {
+        listener.accept(heard);
+    }
+
+    @Override
+    public void beginEpoch(long now) {}
+}

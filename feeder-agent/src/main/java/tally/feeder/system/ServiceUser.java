@@ -1,0 +1,84 @@
+package tally.feeder.system;
+
+import java.io.IOException;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFileAttributes;
+import java.nio.file.attribute.PosixFilePermission;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.nio.file.attribute.UserPrincipalLookupService;
+import java.nio.file.attribute.UserPrincipalNotFoundException;
+import java.util.List;
+import java.util.Set;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
+
+/** The account that the service runs under. Root can open anything, so what that account could open is worked out. */
+public final class ServiceUser {
+    public static final String NAME = "tally-feeder";
+    /** Its own, and the unit's SupplementaryGroups. */
+    private static final Set<String> GROUPS = Set.of(NAME, "dialout", "plugdev");
+
+    private ServiceUser() {}
+
+    public static boolean owns(Path path) throws IOException {
+        return Files.exists(path) && Files.getOwner(path).getName().equals(NAME);
+    }
+
+    public static boolean mayUse(Path file, PosixFilePermission byGroup, PosixFilePermission byAnybody)
+            throws IOException {
+        PosixFileAttributes facts = Files.readAttributes(file, PosixFileAttributes.class);
+        return owns(file)
+                || (facts.permissions().contains(byGroup) && isIn(facts.group().getName()))
+                || facts.permissions().contains(byAnybody);
+    }
+
+    /** Lets the service read a file that root has made, if the package is installed. */
+    public static void share(Path file) throws IOException {
+        if (isRootBesideService()) {
+            Files.setAttribute(file, "posix:group", lookup().lookupPrincipalByGroupName(NAME));
+            Files.setPosixFilePermissions(file, PosixFilePermissions.fromString("rw-r-----"));
+        }
+    }
+
+    /** Gives the service a folder that root has made, if the package is installed. */
+    public static void give(Path folder) throws IOException {
+        if (isRootBesideService()) {
+            Files.setAttribute(folder, "posix:group", lookup().lookupPrincipalByGroupName(NAME));
+            Files.setOwner(folder, lookup().lookupPrincipalByName(NAME));
+        }
+    }
+
+    private static boolean isRootBesideService() throws IOException {
+        try {
+            lookup().lookupPrincipalByName(NAME);
+            return Libc.geteuid() == 0;
+        } catch (UserPrincipalNotFoundException notInstalled) {
+            return false;
+        }
+    }
+
+    private static UserPrincipalLookupService lookup() {
+        return FileSystems.getDefault().getUserPrincipalLookupService();
+    }
+
+    /** Why this user may not open a device, with a fix that outlasts a replug. */
+    public static Problem refusal(Path device, String user) throws IOException {
+        PosixFileAttributes facts = Files.readAttributes(device, PosixFileAttributes.class);
+        String group = facts.group().getName();
+        return facts.permissions().contains(PosixFilePermission.GROUP_WRITE) && !group.equals("root")
+                ? ProblemKind.NO_PERMISSION.with(group, user, group)
+                : ProblemKind.NO_GROUP_ACCESS.with(group);
+    }
+
+    private static boolean isIn(String group) throws IOException {
+        return GROUPS.contains(group)
+                || TextFiles.read(Path.of("/etc/group"))
+                        .lines()
+                        .anyMatch(line -> line.startsWith(group + ":")
+                                && List.of(line.substring(line.lastIndexOf(':') + 1)
+                                                .split(","))
+                                        .contains(NAME));
+    }
+}

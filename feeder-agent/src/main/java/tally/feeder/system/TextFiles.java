@@ -1,0 +1,170 @@
+package tally.feeder.system;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.OpenOption;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.nio.file.attribute.PosixFileAttributeView;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.List;
+
+/** Small text files, read within a limit and written whole or not at all. */
+public final class TextFiles {
+    public static final String PRIVATE = "rw-------";
+    public static final String READABLE = "rw-r--r--";
+
+    /** Above a full hints file, which is the largest that this program reads. */
+    private static final int MAX_BYTES = 256 * 1024;
+
+    /** A step in writing a file. */
+    private interface Step {
+        void apply(Path temporary) throws IOException;
+    }
+
+    private TextFiles() {}
+
+    /** UTF-8, less a byte-order mark. */
+    public static String read(Path file, OpenOption... how) throws IOException {
+        String text = new String(readBytes(file, how), UTF_8);
+        return text.startsWith("\uFEFF") ? text.substring(1) : text;
+    }
+
+    public static byte[] readBytes(Path file, OpenOption... how) throws IOException {
+        try (InputStream in = Files.newInputStream(file, how)) {
+            byte[] bytes = in.readNBytes(MAX_BYTES + 1);
+            if (bytes.length > MAX_BYTES) {
+                throw new IOException("it is larger than " + MAX_BYTES / 1024 + " KiB");
+            }
+            return bytes;
+        }
+    }
+
+    /** For a file in a state folder. If that is another user's, who could point a link anywhere, none is followed. */
+    public static String readState(Path file) throws IOException {
+        if (mayFollowLinksIn(folderOf(file))) {
+            return read(file);
+        } else if (!Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS)
+                .isRegularFile()) {
+            throw new IOException("it is no plain file, and a link in another user's folder is not followed");
+        }
+        return read(file, LinkOption.NOFOLLOW_LINKS);
+    }
+
+    public static void replace(Path file, String text, String permissions) throws IOException {
+        write(
+                file,
+                text.getBytes(UTF_8),
+                temporary -> handOver(temporary, permissions),
+                temporary -> rename(temporary, file));
+    }
+
+    /** For a file that is replaced all the time: readable by all, and never forced to the disk. */
+    public static void publish(Path file, String text) throws IOException {
+        // Far cheaper than the careful way. Making the file anew follows no link that stood in its place.
+        Path temporary = file.resolveSibling(file.getFileName() + ".new");
+        Files.deleteIfExists(temporary);
+        Files.write(temporary, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+        setPermissions(temporary, READABLE);
+        rename(temporary, file);
+    }
+
+    /** Throws {@link FileAlreadyExistsException} sooner than replace anything. Only a link does that without a race. */
+    public static void create(Path file, String text, String permissions) throws IOException {
+        write(
+                file,
+                text.getBytes(UTF_8),
+                temporary -> handOver(temporary, permissions),
+                temporary -> Files.createLink(file, temporary));
+    }
+
+    /** Replaces a file's content, and keeps its owner, group and mode. */
+    public static void rewrite(Path file, byte[] content) throws IOException {
+        Path real = file.toRealPath();
+        String permissions = PosixFilePermissions.toString(Files.getPosixFilePermissions(real));
+        write(
+                real,
+                content,
+                temporary -> {
+                    copyOwner(real, temporary);
+                    setPermissions(temporary, permissions);
+                },
+                temporary -> rename(temporary, real));
+    }
+
+    /** The cause in words. Java's own message for the commonest ones is only the file's name. */
+    public static String explain(IOException failure) {
+        if (failure instanceof NoSuchFileException) {
+            return "no such file";
+        } else if (failure instanceof AccessDeniedException) {
+            return "no permission";
+        } else if (failure instanceof FileAlreadyExistsException exists) {
+            return exists.getFile() + " is in the way";
+        }
+        return failure instanceof FileSystemException e && e.getReason() != null
+                ? e.getReason()
+                : String.valueOf(failure.getMessage());
+    }
+
+    static boolean mayFollowLinksIn(Path folder) throws IOException {
+        Object owner = Files.getAttribute(folder, "unix:uid");
+        return owner.equals(0) || owner.equals(Libc.geteuid());
+    }
+
+    private static void write(Path file, byte[] content, Step prepare, Step place) throws IOException {
+        Path temporary = Files.createTempFile(folderOf(file), "." + file.getFileName(), ".new");
+        try {
+            try (FileChannel out = FileChannel.open(temporary, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
+                Channels.newOutputStream(out).write(content);
+                prepare.apply(temporary);
+                out.force(true);
+            }
+            place.apply(temporary);
+            try (FileChannel entries = FileChannel.open(folderOf(file))) {
+                entries.force(true);
+            }
+        } finally {
+            Files.deleteIfExists(temporary);
+        }
+    }
+
+    private static void rename(Path temporary, Path file) throws IOException {
+        Files.move(temporary, file, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static Path folderOf(Path file) {
+        return requireNonNull(file.toAbsolutePath().getParent());
+    }
+
+    /** What root writes under sudo belongs to the folder's owner, or the service could not read it. */
+    private static void handOver(Path file, String permissions) throws IOException {
+        setPermissions(file, permissions);
+        if (Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS).equals(0)) {
+            copyOwner(folderOf(file), file);
+        }
+    }
+
+    private static void setPermissions(Path file, String permissions) throws IOException {
+        Files.getFileAttributeView(file, PosixFileAttributeView.class, LinkOption.NOFOLLOW_LINKS)
+                .setPermissions(PosixFilePermissions.fromString(permissions));
+    }
+
+    private static void copyOwner(Path from, Path to) throws IOException {
+        for (String id : List.of("unix:gid", "unix:uid")) {
+            Files.setAttribute(to, id, Files.getAttribute(from, id), LinkOption.NOFOLLOW_LINKS);
+        }
+    }
+}
