@@ -52,9 +52,9 @@ enum Command {
         };
     }
 
-    private static List<Flag> with(List<Setting> settings, Flag... others) {
+    private static List<Flag> with(List<Setting<?>> settings, Flag... others) {
         List<Flag> flags = new ArrayList<>(List.of(others));
-        for (Setting setting : settings) {
+        for (Setting<?> setting : settings) {
             flags.add(Flag.of(setting));
         }
         return flags;

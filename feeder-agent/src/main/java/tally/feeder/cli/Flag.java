@@ -14,7 +14,7 @@ record Flag(
         String name,
         @Nullable String valueName,
         String help,
-        @Nullable Setting setting) {
+        @Nullable Setting<?> setting) {
     static final Flag JSON = new Flag("json", null, "Print the report as JSON.", null);
     static final Flag SINK = new Flag("sink", null, "For the sink's service, and not the feeder's.", null);
     static final Flag INSTANCE = new Flag(
@@ -40,7 +40,7 @@ record Flag(
     static final Flag SINK_CONFIG =
             new Flag("config", "FILE", "A file of these settings. By default none is read.", null);
 
-    static Flag of(Setting setting) {
+    static Flag of(Setting<?> setting) {
         return new Flag(setting.label(), setting.valueName(), setting.help(), setting);
     }
 

@@ -75,7 +75,7 @@ final class Invocation {
     Entries flagged() throws BadSetting {
         List<Entry> entries = new ArrayList<>();
         for (Flag flag : command.flags()) {
-            Setting setting = flag.setting();
+            Setting<?> setting = flag.setting();
             if (setting != null && has(flag)) {
                 for (String value : line.getOptionValues(flag.name())) {
                     entries.add(new Entry(

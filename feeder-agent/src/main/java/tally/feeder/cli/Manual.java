@@ -42,9 +42,9 @@ public final class Manual {
         return page.toString();
     }
 
-    private static String settings(List<Setting> settings) {
+    private static String settings(List<Setting<?>> settings) {
         StringBuilder page = new StringBuilder();
-        for (Setting setting : settings) {
+        for (Setting<?> setting : settings) {
             page.append(item(Flag.of(setting).usage(), setting.help()));
         }
         return page.toString();

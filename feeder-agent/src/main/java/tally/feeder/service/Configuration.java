@@ -46,9 +46,7 @@ public record Configuration(Unit unit, @Nullable String namedFile, boolean reads
     }
 
     public Path state(Entries entries) throws BadSetting {
-        return entries.has(unit.stateSetting())
-                ? entries.get(unit.stateSetting()).path()
-                : unit.state();
+        return entries.has(unit.stateSetting()) ? entries.value(unit.stateSetting()) : unit.state();
     }
 
     public FeederSettings feederSettings(Entries entries) throws BadSetting {

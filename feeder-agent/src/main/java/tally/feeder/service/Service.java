@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
@@ -20,7 +21,7 @@ import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
-import tally.feeder.settings.MetricsSetting;
+import tally.feeder.settings.Setting;
 import tally.feeder.status.Json;
 import tally.feeder.status.MetricsFile;
 import tally.feeder.status.Prometheus;
@@ -47,11 +48,8 @@ public final class Service implements AutoCloseable {
         this.host = host;
         this.state = state;
         this.unit = unit;
-        metricsFile = MetricsSetting.read(
-                entries,
-                LocalSocket.ofService()
-                        .map(socket -> socket.resolveSibling("metrics.prom"))
-                        .orElse(null));
+        Optional<Path> usual = LocalSocket.ofService().map(socket -> socket.resolveSibling("metrics.prom"));
+        metricsFile = (entries.has(Setting.METRICS) ? entries.value(Setting.METRICS) : usual).orElse(null);
         Lifetime.stopOnSignal(host);
     }
 

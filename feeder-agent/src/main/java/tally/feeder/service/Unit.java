@@ -29,11 +29,11 @@ public record Unit(String name, String config, @Nullable String instance) {
         return name.equals(SINK.name);
     }
 
-    public List<Setting> settings() {
+    public List<Setting<?>> settings() {
         return isSink() ? Setting.ofSink() : Setting.ofFeeder();
     }
 
-    public Setting stateSetting() {
+    public Setting<Path> stateSetting() {
         return isSink() ? Setting.SINK_STATE : Setting.STATE;
     }
 

@@ -20,10 +20,10 @@ public final class Entries {
 
     /** From one place, in which a setting may stand only once. */
     public static Entries of(List<Entry> entries) throws BadSetting {
-        Map<Setting, Entry> seen = new HashMap<>();
+        Map<Setting<?>, Entry> seen = new HashMap<>();
         for (Entry entry : entries) {
-            Setting setting = entry.setting();
-            Entry earlier = seen.getOrDefault(setting, seen.get(setting.rival()));
+            Setting<?> setting = entry.setting();
+            Entry earlier = seen.getOrDefault(setting, seen.get(setting.alternative()));
             if (earlier != null && !setting.isRepeatable()) {
                 throw entry.refuse(earlier.setting().label() + " is already set (" + earlier.origin()
                         + "); remove one of the two");
@@ -44,7 +44,7 @@ public final class Entries {
     public Entries overriddenBy(Entries stronger) {
         List<Entry> merged = new ArrayList<>(stronger.all);
         for (Entry entry : all) {
-            if (!stronger.has(entry.setting()) && !stronger.has(entry.setting().rival())) {
+            if (!stronger.has(entry.setting()) && !stronger.has(entry.setting().alternative())) {
                 merged.add(entry);
             }
         }
@@ -55,17 +55,17 @@ public final class Entries {
         return all;
     }
 
-    public Entries without(Set<Setting> settings) {
+    public Entries without(Set<Setting<?>> settings) {
         List<Entry> rest = new ArrayList<>(all);
         rest.removeIf(entry -> settings.contains(entry.setting()));
         return new Entries(rest);
     }
 
-    public boolean has(Setting setting) {
+    public boolean has(Setting<?> setting) {
         return !every(setting).isEmpty();
     }
 
-    public List<Entry> every(Setting setting) {
+    public List<Entry> every(Setting<?> setting) {
         List<Entry> found = new ArrayList<>();
         for (Entry entry : all) {
             if (entry.setting() == setting) {
@@ -76,9 +76,21 @@ public final class Entries {
     }
 
     /** What was given, or else the default. Only for a setting that has one or the other. */
-    public Entry get(Setting setting) {
+    public Entry get(Setting<?> setting) {
         return has(setting)
                 ? every(setting).get(0)
                 : new Entry(setting, requireNonNull(setting.fallback()), "the default");
+    }
+
+    /** The same, as the setting reads it. */
+    public <T> T value(Setting<T> setting) throws BadSetting {
+        return setting.read(get(setting));
+    }
+
+    /** Throws for the first value that is wrong by itself. */
+    void validate() throws BadSetting {
+        for (Entry entry : all) {
+            entry.setting().read(entry);
+        }
     }
 }

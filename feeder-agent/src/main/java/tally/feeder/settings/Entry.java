@@ -8,9 +8,8 @@ import java.util.function.Function;
  *
  * @param origin the file and line, or where else it came from
  */
-public record Entry(Setting setting, String value, String origin) {
-    /** The reader refuses with an {@link IllegalArgumentException} that says what to write. */
-    public <T> T read(Function<String, T> reader) throws BadSetting {
+public record Entry(Setting<?> setting, String value, String origin) {
+    <T> T read(Function<String, T> reader) throws BadSetting {
         try {
             return reader.apply(value);
         } catch (IllegalArgumentException e) {
@@ -19,18 +18,11 @@ public record Entry(Setting setting, String value, String origin) {
     }
 
     public boolean isOff() {
-        return isOff(value);
-    }
-
-    static boolean isOff(String text) {
-        return text.equalsIgnoreCase("off") || text.equalsIgnoreCase("none") || text.equalsIgnoreCase("no");
+        return Values.isOff(value);
     }
 
     public Path path() throws BadSetting {
-        if (value.startsWith("~")) {
-            throw refuse("write the whole path, without ~");
-        }
-        return read(Path::of);
+        return read(Values::path);
     }
 
     /** A key is not repeated, in case a secret one was pasted by mistake. */

@@ -16,11 +16,11 @@ final class PlaceSetting {
     private PlaceSetting() {}
 
     static @Nullable Place read(Entries entries, Geoid geoid) throws BadSetting {
-        long precision = entries.get(Setting.PRECISION).read(PlaceSetting::precision);
-        Setting height = entries.has(Setting.ALT_MSL) ? Setting.ALT_MSL : Setting.ALT;
+        long precision = entries.value(Setting.PRECISION);
+        Setting<Double> height = entries.has(Setting.ALT_MSL) ? Setting.ALT_MSL : Setting.ALT;
         List<String> missing = new ArrayList<>();
         Entry given = null;
-        for (Setting part : List.of(Setting.LAT, Setting.LON, height)) {
+        for (Setting<?> part : List.of(Setting.LAT, Setting.LON, height)) {
             if (entries.has(part)) {
                 given = entries.get(part);
             } else {
@@ -33,9 +33,9 @@ final class PlaceSetting {
         if (!missing.isEmpty()) {
             throw given.refuse("a place also needs " + String.join(" and ", missing) + "; set all three or none");
         }
-        double lat = entries.get(Setting.LAT).read(Degrees::latitude);
-        double lon = entries.get(Setting.LON).read(Degrees::longitude);
-        double alt = entries.get(height).read(PlaceSetting::height);
+        double lat = entries.value(Setting.LAT);
+        double lon = entries.value(Setting.LON);
+        double alt = entries.value(height);
         if (isPlaceholder(entries)) {
             return null;
         }
@@ -49,9 +49,7 @@ final class PlaceSetting {
 
     /** Feeders' templates ship with 0, 0, where there is only sea. */
     static boolean isPlaceholder(Entries entries) throws BadSetting {
-        return entries.has(Setting.LAT)
-                && entries.get(Setting.LAT).read(Degrees::latitude) == 0
-                && entries.get(Setting.LON).read(Degrees::longitude) == 0;
+        return entries.has(Setting.LAT) && entries.value(Setting.LAT) == 0 && entries.value(Setting.LON) == 0;
     }
 
     static double height(String text) {

@@ -3,7 +3,6 @@ package tally.feeder.settings;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
@@ -26,7 +25,7 @@ public record RelaySettings(List<RelayAddress> named, int slots, boolean discove
         Set<String> seen = new HashSet<>();
         List<RelayAddress> named = new ArrayList<>();
         for (Entry entry : entries.every(Setting.RELAY)) {
-            RelayAddress relay = entry.read(RelayAddress::parse);
+            RelayAddress relay = Setting.RELAY.read(entry);
             if (!seen.add(relay.toString())) {
                 throw entry.refuse("this relay is named twice; remove one");
             }
@@ -39,7 +38,7 @@ public record RelaySettings(List<RelayAddress> named, int slots, boolean discove
             throw new BadSetting(
                     "no relay is set; run sudo tally-feeder setup, or add relay = HOST:PORT=KEY to " + where);
         }
-        boolean discover = entries.get(Setting.DISCOVER).read(RelaySettings::onOrOff);
+        boolean discover = entries.value(Setting.DISCOVER);
         int slots = named.size();
         if (entries.has(Setting.RELAYS)) {
             Entry entry = entries.get(Setting.RELAYS);
@@ -49,13 +48,5 @@ public record RelaySettings(List<RelayAddress> named, int slots, boolean discove
             }
         }
         return new RelaySettings(List.copyOf(named), slots, discover);
-    }
-
-    private static boolean onOrOff(String text) {
-        return switch (text.toLowerCase(Locale.ROOT)) {
-            case "on", "yes", "true", "1" -> true;
-            case "off", "none", "no", "false", "0" -> false;
-            default -> throw new IllegalArgumentException("write on or off");
-        };
     }
 }

@@ -14,10 +14,10 @@ public final class SettingsEditor {
     private final List<String> lines;
 
     private final String lineEnd;
-    private final List<Setting> known;
+    private final List<Setting<?>> known;
     private final List<String> changes = new ArrayList<>();
 
-    public SettingsEditor(byte[] file, List<Setting> known) {
+    public SettingsEditor(byte[] file, List<Setting<?>> known) {
         String text = new String(file, ISO_8859_1);
         lines = SettingsFile.lines(text);
         lineEnd = text.contains("\r\n") ? "\r\n" : "\n";
@@ -31,7 +31,7 @@ public final class SettingsEditor {
 
     /** Makes the file read as these entries. What is no longer set stays as a comment. */
     public void apply(Entries wanted) throws BadSetting {
-        for (Setting setting : known) {
+        for (Setting<?> setting : known) {
             List<Entry> unwritten = wanted.every(setting);
             int last = -1;
             for (int i = 0; i < lines.size(); i++) {

@@ -15,7 +15,7 @@ public final class SettingsFile {
 
     private SettingsFile() {}
 
-    public static Entries read(String name, String text, List<Setting> known) throws BadSetting {
+    public static Entries read(String name, String text, List<Setting<?>> known) throws BadSetting {
         if (text.indexOf('\0') >= 0) {
             throw new BadSetting(name + ": this is not plain text; save it as UTF-8");
         }
@@ -31,10 +31,10 @@ public final class SettingsFile {
     }
 
     /** A file in which every setting stands as a comment. */
-    public static String template(List<Setting> known) {
+    public static String template(List<Setting<?>> known) {
         StringBuilder text = new StringBuilder(
                 "# Settings of tally-feeder: see man tally-feeder. Restart the service after a change.\n");
-        for (Setting setting : known) {
+        for (Setting<?> setting : known) {
             text.append("\n# ")
                     .append(setting.help())
                     .append("\n#")
@@ -60,7 +60,7 @@ public final class SettingsFile {
     }
 
     /** Null for a line that is empty or a comment. */
-    static @Nullable Entry readLine(String raw, String origin, List<Setting> known) throws BadSetting {
+    static @Nullable Entry readLine(String raw, String origin, List<Setting<?>> known) throws BadSetting {
         String plain = plainSpaces(raw);
         String line = plain.substring(0, commentAt(plain)).strip();
         return line.isEmpty() ? null : entry(line, origin, known);
@@ -78,7 +78,7 @@ public final class SettingsFile {
         return plain.toString().strip();
     }
 
-    private static Entry entry(String line, String origin, List<Setting> known) throws BadSetting {
+    private static Entry entry(String line, String origin, List<Setting<?>> known) throws BadSetting {
         int start = line.startsWith("export ") ? "export ".length() : line.startsWith("--") ? 2 : 0;
         int end = start;
         while (end < line.length() && "=: ".indexOf(line.charAt(end)) < 0) {
@@ -87,7 +87,7 @@ public final class SettingsFile {
         String name = line.substring(start, end).toLowerCase(Locale.ROOT).replace('_', '-');
         String rest = line.substring(end).strip();
         List<String> names = new ArrayList<>();
-        for (Setting setting : known) {
+        for (Setting<?> setting : known) {
             names.add(setting.label());
             if (setting.label().equals(name)) {
                 if (!rest.startsWith("=")) {

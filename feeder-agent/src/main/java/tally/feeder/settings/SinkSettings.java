@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.PublicKey;
@@ -26,38 +27,43 @@ public record SinkSettings(
         long archiveLimit,
         Path state) {
     public static final int MAX_KEYS = 1024;
-    private static final int MAX_NAME_LENGTH = 64;
+
     private static final int MAX_OUTPUTS = 256;
 
     /** A port that serves the feeder of this name, or with an empty name all. */
-    public record Output(boolean uat, Endpoint endpoint, String feeder) {}
+    public record Output(boolean uat, Endpoint endpoint, String feeder) {
+        static Optional<Output> parse(boolean uat, String text) {
+            String[] words = text.replaceFirst("^(\\S*:) +(?=\\d)", "$1").split(" +", 2);
+            return Values.isOff(text)
+                    ? Optional.empty()
+                    : Optional.of(new Output(
+                            uat, Endpoint.parse(words[0]), words.length > 1 ? SettingsFile.unquoted(words[1]) : ""));
+        }
+    }
 
     public static SinkSettings read(Entries entries) throws BadSetting {
+        entries.validate();
         boolean any = false;
         Map<PublicKey, String> listed = new LinkedHashMap<>();
         for (Entry entry : entries.every(Setting.ACCEPT)) {
-            if (entry.value().equalsIgnoreCase("any")) {
-                any = true;
-            } else {
-                list(entry, listed);
+            NamedKey feeder = Setting.ACCEPT.read(entry).orElse(null);
+            any |= feeder == null;
+            if (feeder != null) {
+                list(entry, feeder, listed);
             }
         }
         if (!any && listed.isEmpty()) {
             throw new BadSetting(
                     "accept is not set, so the sink would admit nobody; give it each feeder's key, or any");
         }
-        MetricsSetting.read(entries, null);
-        Entry archive = entries.get(Setting.ARCHIVE);
         return new SinkSettings(
-                entries.get(Setting.LISTEN).read(Endpoint::parse),
+                entries.value(Setting.LISTEN),
                 any,
                 Collections.unmodifiableMap(listed),
                 outputs(entries, listed.values()),
-                archive.isOff() ? null : archive.path(),
-                entries.get(Setting.ARCHIVE_LIMIT).isOff()
-                        ? 0
-                        : entries.get(Setting.ARCHIVE_LIMIT).read(Numbers::bytes),
-                entries.get(Setting.SINK_STATE).path());
+                entries.value(Setting.ARCHIVE).orElse(null),
+                entries.value(Setting.ARCHIVE_LIMIT),
+                entries.value(Setting.SINK_STATE));
     }
 
     public boolean admits(PublicKey key) {
@@ -74,15 +80,10 @@ public record SinkSettings(
         return new SinkSettings(listen, other.acceptsAny, other.listed, outputs, archive, archiveLimit, state);
     }
 
-    private static void list(Entry entry, Map<PublicKey, String> listed) throws BadSetting {
-        String[] words = entry.value().split(" +", 2);
-        PublicKey key = entry.read(text -> PublicKey.parse(words[0]));
-        String name = words.length > 1 ? SettingsFile.unquoted(words[1]) : listed.getOrDefault(key, "");
-        if (name.length() > MAX_NAME_LENGTH) {
-            throw entry.refuse("a name has at most " + MAX_NAME_LENGTH + " characters");
-        } else if (name.length() == words[0].length() && name.endsWith("=")) {
-            throw entry.refuse("give each key an accept line of its own");
-        } else if (!name.isEmpty() && !name.equals(listed.get(key)) && listed.containsValue(name)) {
+    private static void list(Entry entry, NamedKey feeder, Map<PublicKey, String> listed) throws BadSetting {
+        PublicKey key = feeder.key();
+        String name = feeder.name().isEmpty() ? listed.getOrDefault(key, "") : feeder.name();
+        if (!name.isEmpty() && !name.equals(listed.get(key)) && listed.containsValue(name)) {
             throw entry.refuse("another key is already called " + name + "; give each feeder a name of its own");
         }
         listed.put(key, name);
@@ -93,23 +94,21 @@ public record SinkSettings(
 
     private static List<Output> outputs(Entries entries, Collection<String> names) throws BadSetting {
         List<Output> outputs = new ArrayList<>();
-        for (Setting setting : List.of(Setting.BEAST_OUT, Setting.UAT_OUT)) {
+        for (Setting<Optional<Output>> setting : List.of(Setting.BEAST_OUT, Setting.UAT_OUT)) {
             for (Entry entry : entries.every(setting)) {
-                if (entry.isOff()) {
+                Output output = setting.read(entry).orElse(null);
+                if (output == null) {
                     continue;
                 }
-                String[] words =
-                        entry.value().replaceFirst("^(\\S*:) +(?=\\d)", "$1").split(" +", 2);
-                Endpoint endpoint = entry.read(text -> Endpoint.parse(words[0]));
-                String name = words.length > 1 ? SettingsFile.unquoted(words[1]) : "";
+                String name = output.feeder();
                 if (!name.isEmpty() && !names.contains(name)) {
                     throw entry.refuse("no feeder is called " + name + "; name it with accept = KEY " + name);
-                } else if (outputs.stream().anyMatch(other -> other.endpoint().equals(endpoint))) {
+                } else if (outputs.stream().anyMatch(other -> other.endpoint().equals(output.endpoint()))) {
                     throw entry.refuse("another output has this port; give each its own");
                 } else if (outputs.size() == MAX_OUTPUTS) {
                     throw entry.refuse("at most " + MAX_OUTPUTS + " outputs can be set");
                 }
-                outputs.add(new Output(setting == Setting.UAT_OUT, endpoint, name));
+                outputs.add(output);
             }
         }
         return List.copyOf(outputs);

@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.problem.Format;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entry;
-import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
 
@@ -38,7 +37,7 @@ public final class Dialogue {
 
     /** Asks until the answer is a valid value. An empty one takes the offer, and null means there was neither. */
     @Nullable
-    Entry ask(String question, Setting setting, String offer) throws IOException {
+    Entry ask(String question, Setting<?> setting, String offer) throws IOException {
         while (true) {
             String answer = answer(question + (offer.isEmpty() ? "" : " [" + offer + "]"));
             if (answer.isEmpty() && offer.isEmpty()) {
@@ -46,7 +45,7 @@ public final class Dialogue {
             }
             Entry entry = new Entry(setting, answer.isEmpty() ? offer : answer, "your answer");
             try {
-                FeederSettings.validate(entry);
+                setting.read(entry);
                 return entry;
             } catch (BadSetting e) {
                 say("  " + e.getMessage());
@@ -54,7 +53,7 @@ public final class Dialogue {
         }
     }
 
-    Entry insist(String question, Setting setting, String offer) throws IOException {
+    Entry insist(String question, Setting<?> setting, String offer) throws IOException {
         Entry entry = null;
         while (entry == null) {
             entry = ask(question, setting, offer);

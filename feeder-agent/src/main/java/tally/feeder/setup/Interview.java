@@ -23,7 +23,7 @@ import tally.feeder.wire.PublicKey;
 
 /** The questions of {@code setup}. Each offers the present value, so asking again loses no answer. */
 final class Interview {
-    private static final Set<Setting> PLACE =
+    private static final Set<Setting<?>> PLACE =
             Set.of(Setting.LAT, Setting.LON, Setting.ALT, Setting.ALT_MSL, Setting.PRECISION);
 
     private final Host host;
@@ -124,7 +124,7 @@ final class Interview {
         found.ifPresent(place -> owner.say("Found a place in " + place.file()
                 + (place.isApproximate() ? ". It is approximate: PiAware's can be 250 m off." : ".")));
         boolean aboveSea = !entries.has(Setting.ALT) && autodetect.knowsSeaLevel();
-        Setting height = aboveSea ? Setting.ALT_MSL : Setting.ALT;
+        Setting<?> height = aboveSea ? Setting.ALT_MSL : Setting.ALT;
         if (!aboveSea) {
             owner.say(
                     "The ellipsoid is up to 100 m from sea level. To give a height above sea level, install proj-data.");
@@ -141,7 +141,7 @@ final class Interview {
                 current(Setting.PRECISION));
     }
 
-    private void ask(String question, Setting setting, String offer) throws BadSetting, IOException {
+    private void ask(String question, Setting<?> setting, String offer) throws BadSetting, IOException {
         Entry answer = owner.insist(question, setting, offer);
         // A default that is merely confirmed gets no line.
         if (entries.has(setting) || !answer.value().equals(setting.fallback()) || setting == Setting.SOURCE) {
@@ -149,7 +149,7 @@ final class Interview {
         }
     }
 
-    private String current(Setting setting) {
+    private String current(Setting<?> setting) {
         return entries.has(setting) || setting.fallback() != null
                 ? entries.get(setting).value()
                 : "";

@@ -20,6 +20,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -242,7 +243,7 @@ class SettingsTest {
             String value = random.ints(random.nextInt(9), 0, alphabet.length())
                     .mapToObj(at -> "" + alphabet.charAt(at))
                     .collect(Collectors.joining());
-            Setting setting = Setting.ofFeeder().get(i % Setting.ofFeeder().size());
+            Setting<?> setting = Setting.ofFeeder().get(i % Setting.ofFeeder().size());
             try {
                 read(with(setting.label() + " = " + value));
                 accepted++;
@@ -297,8 +298,8 @@ class SettingsTest {
     void theManualListsEverySetting() throws IOException {
         String manual = Files.readString(Path.of("../docs/settings.md")) + Files.readString(Path.of("../docs/sink.md"));
 
-        for (Setting setting : Setting.values()) {
-            assertTrue(Setting.ofFeeder().contains(setting) || Setting.ofSink().contains(setting), setting.label());
+        for (Setting<?> setting : Stream.concat(Setting.ofFeeder().stream(), Setting.ofSink().stream())
+                .toList()) {
             assertTrue(manual.contains("`" + setting.label() + "`"), setting.label());
         }
     }
