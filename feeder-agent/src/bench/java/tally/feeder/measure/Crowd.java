@@ -10,13 +10,13 @@ import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
-import tally.feeder.archive.Findings;
-import tally.feeder.archive.Verifier;
 import tally.feeder.beast.StreamDecoder;
 import tally.feeder.host.Loopback;
 import tally.feeder.loop.Link;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.sim.Traffic;
+import tally.feeder.verify.Verifier;
+import tally.feeder.verify.VerifyReport;
 import tally.feeder.wire.Endpoint;
 
 /** An archiving sink's process under many feeders, which run in this one. The arguments are their number and each one's rate. */
@@ -52,11 +52,11 @@ public final class Crowd {
             rig.perSecond = 0;
             rig.runFor(4 * SECOND);
             assertEquals(feeders * tap.receptions, served.receptions, "receptions served");
-            Findings archived = Verifier.verify(List.of(rig.archive), batch -> {}, percent -> {});
+            VerifyReport archived = new Verifier(List.of(rig.archive), percent -> {}).run(batch -> {});
             assertEquals(
                     served.receptions,
-                    archived.feeders().values().stream()
-                            .mapToLong(totals -> totals.receptions)
+                    archived.feeders().stream()
+                            .mapToLong(totals -> totals.receptions())
                             .sum(),
                     "receptions archived");
             System.out.println(

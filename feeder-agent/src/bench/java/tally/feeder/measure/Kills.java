@@ -6,11 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
-import tally.feeder.archive.Findings;
-import tally.feeder.archive.Verifier;
 import tally.feeder.host.Loopback;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.sim.Traffic;
+import tally.feeder.verify.Verifier;
+import tally.feeder.verify.VerifyReport;
 
 /** Kills an archiving sink fifty times at random moments, and wants an archive that verifies and repeats nothing. */
 public final class Kills {
@@ -33,12 +33,12 @@ public final class Kills {
                 rig.runFor(random.nextInt(5000));
                 sink.kill();
             }
-            Findings findings = Verifier.verify(List.of(rig.archive), batch -> {}, percent -> {});
+            VerifyReport findings = new Verifier(List.of(rig.archive), percent -> {}).run(batch -> {});
             assertEquals(List.of(), findings.faults());
-            assertTrue(findings.isSound()
-                    && findings.feeders().values().stream().allMatch(totals -> totals.repeatedBatches == 0));
-            System.out.println(findings.feeders().values().stream()
-                            .mapToLong(totals -> totals.batches)
+            assertTrue(findings.verified()
+                    && findings.feeders().stream().allMatch(totals -> totals.repeatedBatches() == 0));
+            System.out.println(findings.feeders().stream()
+                            .mapToLong(totals -> totals.batches())
                             .sum() + " batches verify after 50 kills, none twice; torn tails: "
                     + findings.tornTails().size());
         }

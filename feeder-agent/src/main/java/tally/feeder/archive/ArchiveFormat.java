@@ -15,8 +15,8 @@ import java.util.regex.Pattern;
 
 /** Format 1: a folder for each feeder, files that sort by time, and in each a heading and then wire records. */
 @SuppressWarnings("StreamResourceLeak") // The callers close the listings.
-final class ArchiveFormat {
-    static final String SUFFIX = ".tally";
+public final class ArchiveFormat {
+    public static final String SUFFIX = ".tally";
     private static final String HEADING = "tally archive 1\n";
     static final int HEADING_BYTES = HEADING.length();
 

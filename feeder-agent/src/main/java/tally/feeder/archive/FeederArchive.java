@@ -5,6 +5,7 @@ import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
+import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.DirectoryStream;
@@ -18,6 +19,7 @@ import java.util.Map;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.limit.BoundedMap;
+import tally.feeder.wire.SignedBatch;
 import tally.feeder.wire.SignedRecord;
 import tally.feeder.wire.VerifiedBatch;
 
@@ -167,10 +169,10 @@ final class FeederArchive {
     private boolean readTail(Path file) throws IOException {
         boolean found = false;
         for (int i = 0; i < TAIL_BYTES.length && !found; i++) {
-            try (ArchiveReader reader = new ArchiveReader(file)) {
-                reader.skipToLast(TAIL_BYTES[i]);
-                for (ArchiveReader.Finding next = reader.next(); next != null; next = reader.next()) {
-                    if (next instanceof ArchiveReader.Batch read) {
+            try (RecordReader reader = new RecordReader(file)) {
+                reader.skipTo(Files.size(file) - TAIL_BYTES[i]);
+                for (ArchiveEntry next = reader.next(); next != null; next = reader.next()) {
+                    if (next instanceof ArchiveEntry.Batch read && isGenuine(read.batch())) {
                         lastSequence.merge(read.batch().boot(), read.batch().sequence(), Math::max);
                         found = true;
                     }
@@ -178,5 +180,13 @@ final class FeederArchive {
             }
         }
         return found;
+    }
+
+    private static boolean isGenuine(SignedBatch batch) {
+        try {
+            return new VerifiedBatch(batch).sequence() >= 0;
+        } catch (ProtocolException e) {
+            return false;
+        }
     }
 }

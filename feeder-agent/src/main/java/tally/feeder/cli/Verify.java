@@ -13,11 +13,12 @@ import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.archive.Findings;
-import tally.feeder.archive.Verifier;
 import tally.feeder.sink.BatchExport;
-import tally.feeder.status.FindingsFormat;
+import tally.feeder.status.RecordJson;
+import tally.feeder.status.VerifyText;
 import tally.feeder.system.Log;
+import tally.feeder.verify.Verifier;
+import tally.feeder.verify.VerifyReport;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
 
@@ -45,20 +46,18 @@ final class Verify {
         Verify verify = new Verify(out);
         boolean uat = call.has(Flag.UAT_LINES);
         boolean exporting = uat || call.has(Flag.BEAST);
-        Findings findings;
+        VerifyReport findings;
         try {
-            findings = Verifier.verify(
-                    call.operands().stream().map(Path::of).toList(),
-                    exporting ? batch -> verify.export(batch, uat) : batch -> {},
-                    verify::show);
+            findings = new Verifier(call.operands().stream().map(Path::of).toList(), verify::show)
+                    .run(exporting ? archived -> verify.export(archived.batch(), uat) : archived -> {});
         } catch (UncheckedIOException e) {
             throw requireNonNull(e.getCause());
         } finally {
             System.err.print(verify.showsProgress ? "\r                \r" : "");
         }
         String report = call.has(Flag.JSON)
-                ? FindingsFormat.json(findings).text() + "\n"
-                : FindingsFormat.text(
+                ? RecordJson.write(findings) + "\n"
+                : VerifyText.of(
                         findings,
                         millis -> Instant.ofEpochSecond(millis / SECOND).toString());
         if (exporting) {
@@ -66,7 +65,7 @@ final class Verify {
         } else {
             out.print(report);
         }
-        return findings.isSound() ? Exit.OK : Exit.FAILED;
+        return Exit.of(findings.verified());
     }
 
     /** One feeder gives plain BEAST. A receiver-id frame marks each change to another. */

@@ -3,12 +3,11 @@ package tally.feeder.problem;
 import java.io.EOFException;
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.wire.WebPageException;
 
-/** One thing that went wrong: its kind, and the details that its sentence and its fix ask for. */
-public record Problem(ProblemKind kind, List<Object> details) {
+/** One thing that went wrong: its kind, and its sentence and fix with the details filled in. */
+public record Problem(ProblemKind kind, String text) {
     public static Problem of(IOException failure) {
         if (failure instanceof ProblemException known) {
             return known.problem();
@@ -25,27 +24,19 @@ public record Problem(ProblemKind kind, List<Object> details) {
         return new ProblemException(this);
     }
 
-    /** The sentence and the fix. A detail is only ever text, whatever brackets it holds. */
     @Override
     public String toString() {
-        String template = kind.fix().isEmpty() ? kind.sentence() : kind.sentence() + "; " + kind.fix();
-        StringBuilder text = new StringBuilder();
-        int at = 0;
-        for (Object detail : details) {
-            text.append(template, at, template.indexOf('<', at)).append(detail);
-            at = template.indexOf('>', at) + 1;
-        }
-        return text.append(template, at, template.length()).toString();
+        return text;
     }
 
     /** By hand, because a record's generated one costs a running feeder a megabyte to link. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Problem problem && kind == problem.kind && details.equals(problem.details);
+        return other instanceof Problem problem && kind == problem.kind && text.equals(problem.text);
     }
 
     @Override
     public int hashCode() {
-        return 31 * kind.hashCode() + details.hashCode();
+        return text.hashCode();
     }
 }

@@ -1,7 +1,5 @@
 package tally.feeder.problem;
 
-import java.util.List;
-
 /**
  * Everything that can go wrong while running. A word in angle brackets is a detail, which {@link #with} fills in. The
  * constant's name is the label in the status JSON and the metrics, so it never changes.
@@ -166,8 +164,15 @@ public enum ProblemKind {
         return fix;
     }
 
-    /** One detail for each word in angle brackets, in order. */
+    /** One detail for each word in angle brackets, in order. A detail is only ever text, whatever brackets it holds. */
     public Problem with(Object... details) {
-        return new Problem(this, List.of(details));
+        String template = fix.isEmpty() ? sentence : sentence + "; " + fix;
+        StringBuilder text = new StringBuilder();
+        int at = 0;
+        for (Object detail : details) {
+            text.append(template, at, template.indexOf('<', at)).append(detail);
+            at = template.indexOf('>', at) + 1;
+        }
+        return new Problem(this, text.append(template, at, template.length()).toString());
     }
 }

@@ -10,10 +10,12 @@ import java.util.function.BiFunction;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.batch.Budget;
+import tally.feeder.limit.Timers;
 import tally.feeder.loop.Host;
 import tally.feeder.loop.Link;
 import tally.feeder.net.Dialer;
 import tally.feeder.net.Phase;
+import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Identity;
@@ -113,13 +115,13 @@ final class Connector {
             } catch (IOException e) {
                 Problem cause = Problem.of(e);
                 if (cause.kind() == ProblemKind.OPENING_TIMEOUT && opening.isOutstanding()) {
-                    cause = new Problem(ProblemKind.NOT_ACKNOWLEDGED, cause.details());
+                    cause = ProblemKind.NOT_ACKNOWLEDGED.with(Format.duration(Timers.OPENING_TIMEOUT_MILLIS));
                 }
                 if (opening.phase() != Phase.HANDSHAKE) {
                     throw e instanceof Dismissal ? e : cause.exception();
                 }
                 closeSession(now);
-                dialer.rejected(explainHandshake(cause));
+                dialer.rejected(explainHandshake(cause, e));
             }
         }
     }
@@ -133,11 +135,11 @@ final class Connector {
     }
 
     /** A relay that does not hold the key cannot say so: all it can do is hang up. */
-    private static Problem explainHandshake(Problem cause) {
+    private static Problem explainHandshake(Problem cause, IOException failure) {
         return switch (cause.kind()) {
-            case OPENING_TIMEOUT -> new Problem(ProblemKind.HANDSHAKE_TIMEOUT, cause.details());
+            case OPENING_TIMEOUT -> ProblemKind.HANDSHAKE_TIMEOUT.with(Format.duration(Timers.OPENING_TIMEOUT_MILLIS));
             case NOT_ACKNOWLEDGED, WEB_PAGE -> cause;
-            case BAD_MESSAGE -> new Problem(ProblemKind.HANDSHAKE_GARBLED, cause.details());
+            case BAD_MESSAGE -> ProblemKind.HANDSHAKE_GARBLED.with(String.valueOf(failure.getMessage()));
             default -> ProblemKind.HANDSHAKE_CLOSED.with();
         };
     }

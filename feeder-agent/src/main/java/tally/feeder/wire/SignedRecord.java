@@ -1,7 +1,6 @@
 package tally.feeder.wire;
 
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /** The layout of a batch or receiver info as a record, for the archive, which keeps them as they were on the wire. */
 public final class SignedRecord {
@@ -30,9 +29,5 @@ public final class SignedRecord {
 
     public static boolean mayStartAt(byte[] bytes, int at) {
         return hasSignedKind(bytes, at) && bytes[at + HEAD_BYTES] == Wire.SIGNED_FORMAT;
-    }
-
-    public static boolean names(PublicKey key, byte[] bytes, int at) {
-        return Arrays.equals(key.bytes(), 0, Wire.KEY_BYTES, bytes, at + HEAD_BYTES + 1, at + OPENING_BYTES);
     }
 }

@@ -1,119 +1,19 @@
 package tally.feeder.wire;
 
 import java.net.ProtocolException;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
-import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
-import tally.feeder.beast.Reception;
 
-/** A batch whose signature and layout have been checked. */
-public final class VerifiedBatch {
-    private static final int OBSERVATIONS_AT = Wire.BATCH_OVERHEAD - Wire.SIGNATURE_BYTES;
-
-    private final byte[] signed;
-    private final PublicKey key;
-    private final long boot;
-    private final long sequence;
-    private final long epoch;
-    private final long wallMillis;
-    private final long dropped;
-    private final byte[] predecessor;
-    private final long count;
-    private byte @Nullable [] hash;
-
+/** A batch whose signature has been checked. */
+public final class VerifiedBatch extends SignedBatch {
     /** Takes over {@code signed}. */
     public VerifiedBatch(byte[] signed) throws ProtocolException {
-        this.signed = signed;
-        if (signed.length < Wire.BATCH_OVERHEAD) {
-            throw new ProtocolException("a batch that is cut short");
-        }
-        ByteBuffer head = ByteBuffer.wrap(signed).position(1 + Wire.KEY_BYTES);
-        boot = head.getLong();
-        sequence = head.getLong();
-        epoch = Wire.u32(head);
-        wallMillis = head.getLong();
-        dropped = Wire.u32(head);
-        predecessor = Wire.take(head, Wire.HASH_BYTES);
-        count = Wire.u32(head);
-        int at = OBSERVATIONS_AT;
-        long found = 0;
-        for (; at < observationsEnd(); found++) {
-            at += Wire.OBSERVATION_HEAD_BYTES + Observations.dataLength(signed, at);
-        }
-        if (at != observationsEnd() || found != count) {
-            throw new ProtocolException("a batch whose observation count disagrees with its length");
-        }
-        key = PublicKey.signerOf(signed, Wire.BATCH_DOMAIN, "a batch");
-        if (sequence < 0 || (sequence == 0 && !startsChain())) {
+        this(new SignedBatch(signed));
+    }
+
+    public VerifiedBatch(SignedBatch batch) throws ProtocolException {
+        super(batch);
+        PublicKey.signerOf(signed(), Wire.BATCH_DOMAIN, "a batch");
+        if (sequence() < 0 || (sequence() == 0 && !startsChain())) {
             throw new ProtocolException("a batch with an impossible sequence or predecessor");
         }
-    }
-
-    public PublicKey key() {
-        return key;
-    }
-
-    public long boot() {
-        return boot;
-    }
-
-    public long sequence() {
-        return sequence;
-    }
-
-    public long epoch() {
-        return epoch;
-    }
-
-    public long wallMillis() {
-        return wallMillis;
-    }
-
-    public long dropped() {
-        return dropped;
-    }
-
-    public long count() {
-        return count;
-    }
-
-    /** The caller must not write to this or to the next two. */
-    public byte[] hash() {
-        if (hash == null) {
-            hash = Blake2s.of(signed);
-        }
-        return hash;
-    }
-
-    public byte[] predecessor() {
-        return predecessor;
-    }
-
-    public byte[] signed() {
-        return signed;
-    }
-
-    /** Whether it names this hash as its predecessor's. */
-    public boolean follows(byte[] previousHash) {
-        return Arrays.equals(predecessor, previousHash);
-    }
-
-    /** Whether it names no predecessor, as sequence 0 must. */
-    public boolean startsChain() {
-        return follows(new byte[Wire.HASH_BYTES]);
-    }
-
-    /** Visits every observation, also those in formats from later versions. */
-    public void forEach(Consumer<Reception> visitor) {
-        Reception heard = new Reception();
-        for (int at = OBSERVATIONS_AT; at < observationsEnd(); ) {
-            at = Observations.read(signed, at, heard);
-            visitor.accept(heard);
-        }
-    }
-
-    private int observationsEnd() {
-        return signed.length - Wire.SIGNATURE_BYTES;
     }
 }

@@ -26,6 +26,8 @@ import tally.feeder.beast.Reception;
 import tally.feeder.loop.Host;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.sim.Surroundings;
+import tally.feeder.verify.Verifier;
+import tally.feeder.verify.VerifyReport;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
@@ -87,12 +89,12 @@ class ArchiveTest {
         }
     }
 
-    private Findings verify() {
-        return Verifier.verify(List.of(folder), batch -> {}, percent -> {});
+    private VerifyReport verify() {
+        return new Verifier(List.of(folder), percent -> {}).run(batch -> {});
     }
 
-    private Findings.Totals totals() {
-        return verify().feeders().get(feeder.publicKey());
+    private VerifyReport.Feeder totals() {
+        return verify().feeders().get(0);
     }
 
     @Test
@@ -104,10 +106,10 @@ class ArchiveTest {
         now += HOUR;
         write(last, batches.subList(25, 30)).close();
 
-        assertTrue(verify().isSound());
+        assertTrue(verify().verified());
         assertEquals(
                 List.of(30L, 0L, 0L, 30L),
-                List.of(totals().batches, totals().repeatedBatches, totals().missingBatches, totals().dropped));
+                List.of(totals().batches(), totals().repeatedBatches(), totals().missingBatches(), totals().dropped()));
         assertEquals(4, files().size());
         for (Path file : files()) {
             assertArrayEquals(info, Arrays.copyOfRange(Files.readAllBytes(file), 19, 19 + info.length));
@@ -123,14 +125,14 @@ class ArchiveTest {
                 write(writer, batches(3, 1)).problem().kind());
         freeShare = 0.051;
         assertNull(write(writer, batches(2, 1)).problem());
-        assertEquals(List.of(3L, 3L), List.of(writer.lost(), totals().missingBatches));
+        assertEquals(List.of(3L, 3L), List.of(writer.lost(), totals().missingBatches()));
 
         Files.delete(files().get(0));
         assertEquals(
                 ProblemKind.ARCHIVE_ERROR,
                 write(writer, batches(18, 1)).problem().kind());
         write(writer, batches(15, 1)).close();
-        assertTrue(writer.problem() == null && verify().isSound());
+        assertTrue(writer.problem() == null && verify().verified());
     }
 
     /** A sync notices that its file is gone, which shows when it is made. */
@@ -180,7 +182,7 @@ class ArchiveTest {
                 950_000,
                 files().stream().mapToLong(file -> file.toFile().length()).sum(),
                 100_000);
-        assertEquals(0, totals().missingBatches);
+        assertEquals(0, totals().missingBatches());
     }
 
     @Test
@@ -195,13 +197,13 @@ class ArchiveTest {
             altered[at] ^= (byte) (1 << at % 8);
             Files.write(file, altered);
 
-            Findings findings = verify();
+            VerifyReport findings = verify();
             long offset = at < 16 ? 0 : at < first ? 16 : at - (at - first) % each;
             assertEquals(
                     List.of(offset),
-                    findings.faults().stream().map(Findings.Note::offset).toList(),
+                    findings.faults().stream().map(VerifyReport.Fault::offset).toList(),
                     "byte " + at);
-            assertEquals(at < first ? 3 : 2, findings.feeders().get(feeder.publicKey()).batches, "byte " + at);
+            assertEquals(at < first ? 3 : 2, findings.feeders().get(0).batches(), "byte " + at);
         }
     }
 
@@ -228,7 +230,7 @@ class ArchiveTest {
         write(open(0), batches(3, 1)).close();
         Path file = files().get(0);
         Files.copy(file, file.resolveSibling("copy.tally"));
-        assertTrue(verify().isSound() && totals().batches == 3 && totals().repeatedBatches == 3);
+        assertTrue(verify().verified() && totals().batches() == 3 && totals().repeatedBatches() == 3);
 
         BatchWriter rival = new BatchWriter(feeder, 7);
         IntStream.range(0, 3).forEach(i -> rival.seal(9, 9, 9));
@@ -239,7 +241,7 @@ class ArchiveTest {
                     .put(SignedRecord.head(true, forked.length))
                     .put(forked);
             Path other = Files.write(file.resolveSibling(name), bytes.array());
-            assertFalse(verify().isSound(), name);
+            assertFalse(verify().verified(), name);
             Files.delete(other);
         }
     }
@@ -252,9 +254,10 @@ class ArchiveTest {
         Path pipe = folder.resolve("c.tally");
         assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
 
-        assertEquals(List.of(3L, 3L, 0L), List.of(verify().faultCount(), totals().batches, totals().repeatedBatches));
         assertEquals(
-                1, Verifier.verify(List.of(pipe), batch -> {}, percent -> {}).faultCount());
+                List.of(3L, 3L, 0L), List.of(verify().faultCount(), totals().batches(), totals().repeatedBatches()));
+        assertEquals(
+                1, new Verifier(List.of(pipe), percent -> {}).run(batch -> {}).faultCount());
     }
 
     @Test
@@ -273,7 +276,7 @@ class ArchiveTest {
                             .put(bytes)
                             .array());
 
-            assertTrue(!verify().isSound() && verify().feeders().isEmpty());
+            assertTrue(!verify().verified() && verify().feeders().isEmpty());
         }
     }
 }

@@ -8,13 +8,13 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.ParseException;
 import org.junit.jupiter.api.Test;
-import tally.feeder.archive.Findings;
-import tally.feeder.archive.Verifier;
 import tally.feeder.discovery.Choice;
 import tally.feeder.discovery.Discovery;
 import tally.feeder.host.HurriedHost;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SinkSettings;
+import tally.feeder.verify.Verifier;
+import tally.feeder.verify.VerifyReport;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.PublicKey;
@@ -56,8 +56,10 @@ class ReleasedFilesTest {
 
     @Test
     void anArchiveInFormatOneVerifies() {
-        Findings findings = Verifier.verify(List.of(Path.of("src/test/resources/1.1.0")), batch -> {}, percent -> {});
+        VerifyReport report =
+                new Verifier(List.of(Path.of("src/test/resources/1.1.0")), percent -> {}).run(batch -> {});
 
-        assertTrue(findings.isSound() && findings.feeders().values().iterator().next().receptions > 0);
+        assertTrue(report.verified());
+        assertEquals(40, report.feeders().get(0).receptions());
     }
 }

@@ -32,6 +32,7 @@ class ArchitectureTest {
             "discovery",
             "relay",
             "archive",
+            "verify",
             "sink",
             "status",
             "daemon",
@@ -66,7 +67,7 @@ class ArchitectureTest {
     void theSinkAndTheArchiveUseNothingOfTheFeeder() {
         noClasses()
                 .that()
-                .resideInAnyPackage("..sink", "..archive")
+                .resideInAnyPackage("..sink", "..archive", "..verify")
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage("..source", "..batch", "..relay", "..discovery")
@@ -95,7 +96,8 @@ class ArchitectureTest {
 
         noClasses()
                 .that()
-                .resideOutsideOfPackages("..system", "..serial", "..host", "..archive", "..service", "..setup", "..cli")
+                .resideOutsideOfPackages(
+                        "..system", "..serial", "..host", "..archive", "..verify", "..service", "..setup", "..cli")
                 .should()
                 .dependOnClassesThat(DescribedPredicate.describe(
                         "are the world", (JavaClass type) -> type.getName().matches(world)))

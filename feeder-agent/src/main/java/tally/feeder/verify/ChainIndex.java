@@ -1,7 +1,8 @@
-package tally.feeder.archive;
+package tally.feeder.verify;
 
 import java.net.ProtocolException;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -16,8 +17,14 @@ final class ChainIndex {
 
     private static final int MAX_BOOTS = 20_000;
 
-    /** What a batch has added to its feeder's counts. */
-    record Addition(boolean newBoot, long missingChange) {}
+    private static final int MAX_FEEDERS = 20_000;
+
+    /** What one feeder's chains show. */
+    static final class Counts {
+        long boots;
+        long missingBatches;
+        long repeatedBatches;
+    }
 
     private record BootId(PublicKey key, long boot) {}
 
@@ -42,18 +49,28 @@ final class ChainIndex {
     /** Oldest first. */
     private final Map<BatchId, Hashes> recent = new LinkedHashMap<>();
 
+    private final Map<PublicKey, Counts> feeders = new HashMap<>();
+
+    Counts countsOf(PublicKey key) {
+        return feeders.computeIfAbsent(key, each -> new Counts());
+    }
+
     /**
-     * Returns null for an exact repeat.
+     * Returns false for an exact repeat.
      *
      * @throws ProtocolException if the batch contradicts another
      */
-    @Nullable
-    Addition add(VerifiedBatch batch) throws ProtocolException {
+    boolean add(VerifiedBatch batch) throws ProtocolException {
+        if (feeders.size() == MAX_FEEDERS && !feeders.containsKey(batch.key())) {
+            throw new ProtocolException("more than " + MAX_FEEDERS + " feeders; verify fewer files at once");
+        }
+        Counts counts = countsOf(batch.key());
         Boot boot = boots.computeIfAbsent(new BootId(batch.key(), batch.boot()), id -> new Boot());
         long sequence = batch.sequence();
         byte[] same = hashOf(boot, sequence);
         if (same != null && Arrays.equals(same, batch.hash())) {
-            return null;
+            counts.repeatedBatches++;
+            return false;
         } else if (same != null) {
             throw new ProtocolException("two different batches under one sequence number");
         } else if (sequence <= boot.forgottenUpTo) {
@@ -67,7 +84,9 @@ final class ChainIndex {
         }
         long missingBefore = boot.missing();
         remember(boot, batch);
-        return new Addition(boot.count == 1, boot.missing() - missingBefore);
+        counts.boots += boot.count == 1 ? 1 : 0;
+        counts.missingBatches += boot.missing() - missingBefore;
+        return true;
     }
 
     private byte @Nullable [] hashOf(Boot boot, long sequence) {

@@ -1,0 +1,160 @@
+package tally.feeder.archive;
+
+import java.io.Closeable;
+import java.io.IOException;
+import java.net.ProtocolException;
+import java.nio.file.Path;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.wire.ReceiverInfo;
+import tally.feeder.wire.SignedBatch;
+import tally.feeder.wire.SignedRecord;
+
+/** Reads a file in format 1 forwards and in fixed memory, whatever it holds, and finds the next record after damage. */
+public final class RecordReader implements Closeable {
+    /** No real signature ends in this many zeros. */
+    private static final int ZEROED_SIGNATURE_BYTES = 32;
+    // These bound the work on bytes that were made to look like records.
+    private static final int MAX_FAILURES = 2000;
+    private static final int BYTES_PER_FURTHER_FAILURE = 8192;
+
+    private final ByteWindow window;
+    private long failures;
+    private long lastNonZeroAt = -1;
+
+    public RecordReader(Path file) throws IOException {
+        window = new ByteWindow(file);
+    }
+
+    public long position() {
+        return window.position();
+    }
+
+    /** Goes on with the first record at or after this offset. */
+    void skipTo(long offset) throws IOException {
+        if (offset > position()) {
+            window.skip(offset - position());
+            findRecord();
+        }
+    }
+
+    /** Null at the end. */
+    public @Nullable ArchiveEntry next() throws IOException {
+        if (hasGivenUp()) {
+            return null;
+        }
+        long offset = position();
+        if (offset == 0 && failures == 0) {
+            int length = window.peek(ArchiveFormat.HEADING_BYTES);
+            int differsAt =
+                    Arrays.mismatch(window.bytes(), 0, length, ArchiveFormat.heading(), 0, ArchiveFormat.HEADING_BYTES);
+            if (differsAt >= 0) {
+                return skipDamage(differsAt, "no heading of an archive in format 1");
+            }
+            window.skip(length);
+            return next();
+        } else if (window.peek(1) == 0) {
+            return null;
+        }
+        int length = declaredLength();
+        try {
+            ArchiveEntry entry = parse(length);
+            window.skip(length);
+            return entry;
+        } catch (ProtocolException e) {
+            return skipDamage(tornFrom(length), String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public void close() {
+        window.close();
+    }
+
+    /** With its head. */
+    private int declaredLength() throws IOException {
+        boolean whole = window.peek(SignedRecord.HEAD_BYTES) == SignedRecord.HEAD_BYTES;
+        return SignedRecord.HEAD_BYTES + (whole ? SignedRecord.bodyLength(window.bytes(), window.start()) : 0);
+    }
+
+    private ArchiveEntry parse(int length) throws IOException {
+        int present = window.peek(length);
+        if (!SignedRecord.hasSignedKind(window.bytes(), window.start())) {
+            throw new ProtocolException("a record that is neither a batch nor a receiver info");
+        } else if (present < length) {
+            throw new ProtocolException("a record with a wrong length");
+        }
+        byte[] signed =
+                Arrays.copyOfRange(window.bytes(), window.start() + SignedRecord.HEAD_BYTES, window.start() + length);
+        if (!SignedRecord.isBatch(window.bytes(), window.start())) {
+            return new ArchiveEntry.Info(position(), ReceiverInfo.verify(signed), signed);
+        }
+        SignedBatch batch = new SignedBatch(signed);
+        if (Arrays.equals(
+                signed,
+                signed.length - ZEROED_SIGNATURE_BYTES,
+                signed.length,
+                new byte[ZEROED_SIGNATURE_BYTES],
+                0,
+                ZEROED_SIGNATURE_BYTES)) {
+            throw new ProtocolException("a batch with a bad signature");
+        }
+        return new ArchiveEntry.Batch(position(), batch);
+    }
+
+    private boolean parses(int length) throws IOException {
+        try {
+            parse(length);
+            return true;
+        } catch (ProtocolException e) {
+            failures++;
+            return false;
+        }
+    }
+
+    /** The offset from which the file must hold nothing but zeros, if the unreadable record in view is to be a torn tail. */
+    private long tornFrom(int length) throws IOException {
+        int present = window.peek(length);
+        if (!SignedRecord.hasSignedKind(window.bytes(), window.start())) {
+            return position();
+        } else if (present < length) {
+            // If all that is left is a record, it is whole and its length was altered.
+            return position() + (present >= SignedRecord.OPENING_BYTES && parses(present) ? 0 : present);
+        }
+        return position() + Math.max(SignedRecord.HEAD_BYTES, length - ZEROED_SIGNATURE_BYTES);
+    }
+
+    private ArchiveEntry skipDamage(long tornFrom, String problem) throws IOException {
+        long offset = position();
+        failures++;
+        skipByte();
+        if (!findRecord() && !hasGivenUp() && lastNonZeroAt < tornFrom) {
+            return new ArchiveEntry.TornTail(offset);
+        }
+        return new ArchiveEntry.Damage(
+                offset, hasGivenUp() ? "so much that does not verify that the rest of the file is not read" : problem);
+    }
+
+    private boolean findRecord() throws IOException {
+        while (!hasGivenUp() && window.peek(1) == 1) {
+            if (window.peek(SignedRecord.OPENING_BYTES) == SignedRecord.OPENING_BYTES
+                    && SignedRecord.mayStartAt(window.bytes(), window.start())
+                    && parses(declaredLength())) {
+                return true;
+            }
+            skipByte();
+        }
+        return false;
+    }
+
+    private void skipByte() throws IOException {
+        if (window.peek(1) == 1) {
+            lastNonZeroAt = window.bytes()[window.start()] != 0 ? position() : lastNonZeroAt;
+            window.skip(1);
+        }
+    }
+
+    private boolean hasGivenUp() {
+        return failures > MAX_FAILURES + position() / BYTES_PER_FURTHER_FAILURE;
+    }
+}

@@ -1,0 +1,47 @@
+package tally.feeder.status;
+
+import static tally.feeder.problem.Format.count;
+
+import java.util.function.LongFunction;
+import tally.feeder.verify.VerifyReport;
+
+/** What {@code verify} found, for a person. */
+public final class VerifyText {
+    private VerifyText() {}
+
+    /** {@code time} puts Unix milliseconds into words. */
+    public static String of(VerifyReport report, LongFunction<String> time) {
+        Page page = new Page();
+        for (VerifyReport.Feeder feeder : report.feeders()) {
+            page.line("feeder", feeder.key().toString());
+            page.line(
+                    "",
+                    PlaceText.ofInfo(feeder.place(), feeder.clock(), feeder.software())
+                            + (feeder.placeChanged() ? "; it stated another place before" : ""));
+            page.line(
+                    "",
+                    time.apply(feeder.firstMs()) + " to " + time.apply(feeder.lastMs()) + ", boots: "
+                            + count(feeder.boots()));
+            page.line(
+                    "",
+                    count(feeder.receptions()) + " receptions in " + count(feeder.batches()) + " batches, "
+                            + count(feeder.dropped()) + " dropped by the feeder, " + count(feeder.missingBatches())
+                            + " batches missing");
+        }
+        report.tornTails().forEach(tail -> fault("note", tail, page));
+        report.faults().forEach(fault -> fault("FAULT", fault, page));
+        if (report.faultCount() > 0) {
+            page.plain("FAILED. Faults: " + count(report.faultCount()) + ". Only what verified is counted above.");
+        } else {
+            page.plain(
+                    report.verified()
+                            ? "Every signature and chain verifies."
+                            : "FAILED. There was nothing to verify: archive files end in .tally.");
+        }
+        return page.toString();
+    }
+
+    private static void fault(String label, VerifyReport.Fault fault, Page page) {
+        page.line(label, fault.file() + " at byte " + fault.offset() + ": " + fault.problem());
+    }
+}

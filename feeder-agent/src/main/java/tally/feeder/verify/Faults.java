@@ -1,0 +1,38 @@
+package tally.feeder.verify;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import tally.feeder.system.TextFiles;
+
+/** What did not verify, and the torn tails, which are no fault. */
+final class Faults {
+    /** Past this many, they are only counted. */
+    private static final int MAX_LISTED = 1000;
+
+    private final List<VerifyReport.Fault> listed = new ArrayList<>();
+    private final List<VerifyReport.Fault> tornTails = new ArrayList<>();
+    private long count;
+
+    void add(Path file, long offset, String problem) {
+        if (count++ < MAX_LISTED) {
+            listed.add(new VerifyReport.Fault(file, offset, problem));
+        }
+    }
+
+    void addUnreadable(Path file, long offset, IOException cause) {
+        add(file, offset, "cannot be read: " + TextFiles.explain(cause));
+    }
+
+    void addTornTail(Path file, long offset) {
+        if (tornTails.size() < MAX_LISTED) {
+            tornTails.add(new VerifyReport.Fault(
+                    file, offset, "a torn tail, as a crash or a file that is still being written leaves"));
+        }
+    }
+
+    VerifyReport report(List<VerifyReport.Feeder> feeders) {
+        return new VerifyReport(count == 0 && !feeders.isEmpty(), feeders, listed, count, tornTails);
+    }
+}
