@@ -73,6 +73,8 @@ public final class Timers {
     /** Above the resolver's own limit with two servers. */
     public static final long LOOKUP_TIMEOUT_MILLIS = 30 * SECOND;
 
+    /** A turn's time is read at its start, so without this the feeder could return a moment sooner than it was asked to. */
+    public static final long ASKED_WAIT_MARGIN_MILLIS = 100;
     /** A relay states its limit right after Welcome. One that has not by now no longer archives. */
     public static final long OFFER_TIMEOUT_MILLIS = 15 * SECOND;
     /** A peer that has missed two heartbeats is shown as silent, long before it is given up. */

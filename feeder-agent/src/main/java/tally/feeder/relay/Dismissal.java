@@ -16,7 +16,8 @@ final class Dismissal extends ProblemException {
 
     Dismissal(Problem why, long retryAfterSeconds) {
         super(why);
-        waitMillis = Math.min(Timers.MAX_ASKED_WAIT_MILLIS, retryAfterSeconds * SECOND);
+        waitMillis =
+                Math.min(Timers.MAX_ASKED_WAIT_MILLIS, retryAfterSeconds * SECOND) + Timers.ASKED_WAIT_MARGIN_MILLIS;
     }
 
     static Dismissal of(WireRecord.Goodbye goodbye, PublicKey ours) {

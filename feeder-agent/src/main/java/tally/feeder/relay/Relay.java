@@ -287,7 +287,7 @@ final class Relay {
         }
         long asked = failure instanceof Dismissal dismissal ? dismissal.waitMillis() : 0;
         long wait = Math.max(asked, noteError(problem, now));
-        if (problem.kind() == ProblemKind.REDIRECTED || asked > Timers.AWAY_MILLIS) {
+        if (problem.kind() == ProblemKind.REDIRECTED || asked > Timers.AWAY_MILLIS + Timers.ASKED_WAIT_MARGIN_MILLIS) {
             availability = Availability.SENT_AWAY;
         } else if (!availability.isAway()) {
             availability =

@@ -55,7 +55,7 @@ class SessionTest {
     void eachGoodbyeIsPutInWordsAndWaitedOut(int reason, String words) {
         station.runFor(SECOND);
         relay.say(new WireRecord.Goodbye(reason, 90));
-        station.runFor(89 * SECOND);
+        station.runFor(90 * SECOND + 50);
         assertEquals(1, relay.dialledAt.size());
         station.runFor(2 * SECOND);
 
