@@ -11,7 +11,6 @@ import java.net.SocketAddress;
 import java.util.HexFormat;
 import java.util.List;
 import org.apache.commons.cli.ParseException;
-import org.json.JSONObject;
 import tally.feeder.daemon.Feeder;
 import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
@@ -23,8 +22,7 @@ import tally.feeder.service.KeyFile;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Sink;
-import tally.feeder.status.ReportJson;
-import tally.feeder.status.ReportText;
+import tally.feeder.status.StatusText;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.VerifiedBatch;
 
@@ -78,10 +76,9 @@ final class Demo {
     private int run(long millis) {
         EventLoop loop = new EventLoop(host, receiver, feeder, sink);
         // The time counts from the handshake, which a slow board needs a while for.
-        loop.runUntil(() -> host.stopRequested() || feeder.report().isFeeding(), Timers.OPENING_TIMEOUT_MILLIS);
+        loop.runUntil(() -> host.stopRequested() || feeder.status().isFeeding(), Timers.OPENING_TIMEOUT_MILLIS);
         loop.runUntil(host::stopRequested, millis);
-        String status =
-                ReportText.of(new JSONObject(ReportJson.of(feeder.report()).text()));
+        String status = StatusText.of(feeder.status());
         EventLoop ending = new EventLoop(host, feeder, sink);
         ending.runFor(SETTLE_MILLIS);
         feeder.stop(ending);

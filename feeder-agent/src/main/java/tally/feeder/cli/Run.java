@@ -13,7 +13,6 @@ import tally.feeder.service.Service;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;
-import tally.feeder.status.ReportJson;
 import tally.feeder.system.TextFiles;
 import tally.feeder.wire.Identity;
 
@@ -32,7 +31,7 @@ final class Run {
             }
             Feeder feeder = new Feeder(host, settings, identity, savedHints(host, settings.hintsFile()));
             EventLoop loop = new EventLoop(host, feeder);
-            service.serve(loop, () -> feeder.report().headline(), () -> ReportJson.of(feeder.report()));
+            service.serve(loop, feeder::status);
             feeder.stop(loop);
         }
         return Exit.OK;

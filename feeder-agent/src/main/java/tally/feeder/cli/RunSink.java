@@ -18,7 +18,6 @@ import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Outputs;
-import tally.feeder.status.SinkJson;
 import tally.feeder.wire.Identity;
 
 /** The {@code sink} command. */
@@ -49,7 +48,7 @@ final class RunSink {
                 }
                 return NEVER;
             });
-            service.serve(loop, () -> sink.report().headline(), () -> SinkJson.of(sink.report()));
+            service.serve(loop, sink::status);
             sink.stop();
         }
         return Exit.OK;

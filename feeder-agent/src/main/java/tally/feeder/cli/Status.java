@@ -2,14 +2,14 @@ package tally.feeder.cli;
 
 import java.io.PrintStream;
 import org.apache.commons.cli.ParseException;
-import org.json.JSONObject;
 import tally.feeder.service.StatusClient;
 import tally.feeder.service.Unit;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Setting;
 import tally.feeder.status.Prometheus;
-import tally.feeder.status.ReportJson;
-import tally.feeder.status.ReportText;
+import tally.feeder.status.RecordJson;
+import tally.feeder.status.ServiceStatus;
+import tally.feeder.status.StatusText;
 
 /** The {@code status} command. */
 final class Status {
@@ -23,18 +23,18 @@ final class Status {
         Unit unit = call.unit();
         // The service's settings are private, so they are read only if they are named.
         boolean named = call.has(Flag.of(Setting.STATE)) || call.has(Flag.CONFIG);
-        String json = named ? StatusClient.ask(call.configuration().state()) : StatusClient.ask(unit);
-        JSONObject report = new JSONObject(json);
+        ServiceStatus report = named ? StatusClient.ask(call.configuration().state()) : StatusClient.ask(unit);
+
         if (call.has(Flag.PROMETHEUS)) {
             out.print(Prometheus.of(report, unit.isSink(), unit.instance(), System.currentTimeMillis()));
         } else {
-            out.print(call.has(Flag.JSON) ? json + "\n" : ReportText.of(report));
+            out.print(call.has(Flag.JSON) ? RecordJson.write(report) + "\n" : StatusText.of(report));
         }
-        return switch (report.getString("state")) {
-            case ReportJson.FEEDING -> Exit.OK;
-            case ReportJson.NOT_RUNNING -> Exit.NOT_RUNNING;
-            case ReportJson.UNKNOWN -> Exit.UNKNOWN;
-            default -> Exit.FAILED;
+        return switch (report.state()) {
+            case FEEDING -> Exit.OK;
+            case DEGRADED -> Exit.FAILED;
+            case NOT_RUNNING -> Exit.NOT_RUNNING;
+            case UNKNOWN -> Exit.UNKNOWN;
         };
     }
 }

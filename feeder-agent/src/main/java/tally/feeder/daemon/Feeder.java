@@ -1,5 +1,6 @@
 package tally.feeder.daemon;
 
+import static tally.feeder.limit.Millis.DAY;
 import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
@@ -12,21 +13,23 @@ import tally.feeder.batch.Budget;
 import tally.feeder.batch.Sealer;
 import tally.feeder.discovery.Choice;
 import tally.feeder.discovery.Discovery;
+import tally.feeder.limit.Millis;
 import tally.feeder.loop.EventLoop;
 import tally.feeder.loop.Host;
 import tally.feeder.loop.Part;
 import tally.feeder.problem.Format;
+import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.relay.ReceiverInfoIssuer;
 import tally.feeder.relay.RelayContext;
-import tally.feeder.relay.RelayReport;
+import tally.feeder.relay.RelayStatus;
 import tally.feeder.relay.Relays;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.source.Source;
-import tally.feeder.source.SourceReport;
-import tally.feeder.status.Report;
+import tally.feeder.source.SourceStatus;
+import tally.feeder.status.FeederStatus;
 import tally.feeder.status.Summary;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.Identity;
@@ -80,7 +83,7 @@ public final class Feeder implements Part {
         chosen = discovery.firstChoice();
         relays.match(chosen, startedAt);
 
-        summary = new Summary(host, this::report);
+        summary = new Summary(host, this::status);
     }
 
     /** One turn: data flows from the sources through the sealer to the relays. Returns when the next is due. */
@@ -115,12 +118,12 @@ public final class Feeder implements Part {
         now = host.now();
         relays.close(now);
         StringBuilder unsent = new StringBuilder();
-        for (RelayReport relay : relays.report(now)) {
-            if (relay.waiting().batches() > 0) {
+        for (RelayStatus relay : relays.statuses(now)) {
+            if (relay.waitingBatches() > 0) {
                 unsent.append(unsent.length() == 0 ? " Not sent: " : ", ")
-                        .append(Format.count(relay.waiting().receptions()))
+                        .append(Format.count(relay.waitingReceptions()))
                         .append(" receptions to ")
-                        .append(relay.address().endpoint());
+                        .append(relay.address());
             }
         }
         host.log(
@@ -129,34 +132,58 @@ public final class Feeder implements Part {
                         + unsent);
     }
 
-    public Report report() {
+    public FeederStatus status() {
         long now = host.now();
-        List<SourceReport> sourceReports = new ArrayList<>();
+        List<SourceStatus> ofSources = new ArrayList<>();
+        long heard = 0;
         for (Source source : sources) {
-            sourceReports.add(source.report(now));
+            ofSources.add(source.status(now));
+            heard += ofSources.get(ofSources.size() - 1).receptions();
         }
-        int copies = Math.max(1, relays.plannedFor());
-        return new Report(
+        List<RelayStatus> ofRelays = relays.statuses(now);
+        Problem problem = allowance.problem();
+        long quietLimit = settings.sources().get(0).quietLimitMillis();
+        return new FeederStatus(
+                FeederStatus.stateOf(problem, ofSources, ofRelays),
+                FeederStatus.summaryOf(problem, ofSources, ofRelays),
                 Version.SOFTWARE,
                 key,
-                settings,
-                now - startedAt,
-                clock(),
+                (now - startedAt) / SECOND,
+                clock().label(),
+                settings.place(),
+                settings.ceiling(),
+                quietLimit == NEVER ? null : Long.valueOf(Millis.toSeconds(quietLimit)),
+                problem,
                 backlog.next(),
                 allowance.dropped(Allowance.Cause.CEILING),
                 allowance.dropped(Allowance.Cause.LINE),
-                allowance.problem(),
-                budget.isSet()
-                        ? new Report.BudgetUse(
-                                budget.bytesPerMonth(),
-                                budget.charged(),
-                                Math.max(budget.charged(), copies * allowance.costOfSealed()),
-                                allowance.dropped(Allowance.Cause.BUDGET))
-                        : null,
                 relays.bytesSent(),
-                Math.max(relays.bytesSent(), copies * backlog.streamBytes()),
-                sourceReports,
-                relays.report(now));
+                projected(relays.bytesSent(), backlog.streamBytes(), 30, now),
+                budget.isSet() ? budgetUse(heard, now) : null,
+                ofSources,
+                ofRelays);
+    }
+
+    private FeederStatus.BudgetUse budgetUse(long heard, long now) {
+        long kept = heard;
+        for (Allowance.Cause cause : Allowance.Cause.values()) {
+            kept -= allowance.dropped(cause);
+        }
+        // The first minutes spend the starting credit, which a month does not have more of.
+        long projected =
+                Math.min(budget.bytesPerMonth(), projected(budget.charged(), allowance.costOfSealed(), 31, now));
+        return new FeederStatus.BudgetUse(
+                budget.bytesPerMonth(),
+                budget.charged(),
+                projected,
+                allowance.dropped(Allowance.Cause.BUDGET),
+                heard == 0 ? 1 : (double) Math.round(1000.0 * (double) kept / (double) heard) / 1000);
+    }
+
+    /** At the average rate since the start, as if every relay had been sent all that was sealed. */
+    private long projected(long sentBytes, long sealedBytes, int days, long now) {
+        long bytes = Math.max(sentBytes, Math.max(1, relays.plannedFor()) * sealedBytes);
+        return Math.round((double) days * DAY * bytes / Math.max(SECOND, now - startedAt));
     }
 
     /** Returns whether the choice has changed, so that a new relay needs its first turn. */

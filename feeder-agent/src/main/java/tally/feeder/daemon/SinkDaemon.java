@@ -17,7 +17,7 @@ import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Outputs;
 import tally.feeder.sink.Sink;
-import tally.feeder.sink.SinkReport;
+import tally.feeder.status.SinkStatus;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
@@ -101,16 +101,16 @@ public final class SinkDaemon implements Part, VerifiedConsumer {
         }
     }
 
-    public SinkReport report() {
+    public SinkStatus status() {
         long now = host.now();
-        return new SinkReport(
+        return SinkStatus.of(
                 Version.SOFTWARE,
                 key,
                 now - startedAt,
+                settingsProblem,
                 sink.statuses(now),
                 outputs.statuses(),
-                archive == null ? null : archive.status(now),
-                settingsProblem);
+                archive == null ? null : archive.status(now));
     }
 
     public void stop() {

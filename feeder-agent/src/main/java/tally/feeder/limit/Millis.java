@@ -14,4 +14,9 @@ public final class Millis {
     public static final long LONG_AGO = Long.MIN_VALUE / 4;
 
     private Millis() {}
+
+    /** To the nearest. */
+    public static long toSeconds(long millis) {
+        return (millis + SECOND / 2) / SECOND;
+    }
 }

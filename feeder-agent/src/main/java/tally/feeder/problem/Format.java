@@ -3,6 +3,7 @@ package tally.feeder.problem;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.Locale;
+import tally.feeder.limit.Millis;
 
 /** Numbers and outside text as they appear to the owner. */
 public final class Format {
@@ -28,13 +29,17 @@ public final class Format {
     }
 
     public static String duration(long millis) {
-        long seconds = (Math.max(0, millis) + SECOND / 2) / SECOND;
+        long seconds = Millis.toSeconds(Math.max(0, millis));
         if (seconds < 120) {
             return seconds + " s";
         } else if (seconds < 2 * 3600) {
             return seconds / 60 + " min";
         }
         return seconds < 48 * 3600 ? seconds / 3600 + " h" : seconds / 86_400 + " days";
+    }
+
+    public static String seconds(long seconds) {
+        return duration(seconds * SECOND);
     }
 
     /** In the decimal units of data plans. */

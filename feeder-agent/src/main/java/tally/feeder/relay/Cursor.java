@@ -174,17 +174,24 @@ final class Cursor {
         return missedBatches;
     }
 
-    RelayReport.Count sent() {
-        return new RelayReport.Count(sentBatches, sentReceptions);
+    long missedReceptions() {
+        return missedReceptions;
     }
 
-    RelayReport.Count missed() {
-        return new RelayReport.Count(missedBatches, missedReceptions);
+    long sentBatches() {
+        return sentBatches;
     }
 
-    RelayReport.Count waiting() {
-        return new RelayReport.Count(
-                backlog.next() - settled, backlog.receptionsBefore(backlog.next()) - settledReceptions);
+    long sentReceptions() {
+        return sentReceptions;
+    }
+
+    long waitingBatches() {
+        return backlog.next() - settled;
+    }
+
+    long waitingReceptions() {
+        return backlog.receptionsBefore(backlog.next()) - settledReceptions;
     }
 
     private void missUpTo(long sequence, long receptionsBefore) {

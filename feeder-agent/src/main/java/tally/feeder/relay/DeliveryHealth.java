@@ -67,7 +67,7 @@ final class DeliveryHealth {
     }
 
     private String misses() {
-        long missed = cursor.missed().receptions() - missedLogged;
+        long missed = cursor.missedReceptions() - missedLogged;
         missedLogged += missed;
         return missed == 0 ? "" : "; it missed " + Format.count(missed) + " receptions meanwhile";
     }

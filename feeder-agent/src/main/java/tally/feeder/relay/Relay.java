@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.discovery.Choice;
 import tally.feeder.discovery.Standing;
 import tally.feeder.discovery.Standing.Availability;
+import tally.feeder.limit.Millis;
 import tally.feeder.limit.Timers;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
@@ -164,28 +165,32 @@ final class Relay {
                 + (delivery == null ? 0 : delivery.session().bytesSent());
     }
 
-    RelayReport report(long now) {
-        return new RelayReport(
-                choice.relay(),
+    RelayStatus status(long now) {
+        return new RelayStatus(
+                choice.relay().endpoint().toString(),
+                choice.relay().key(),
                 choice.isNamed(),
                 reportedState(now),
                 delivery != null ? health.problem() : lastError,
-                lastError,
-                lastError == null ? null : Long.valueOf(now - lastErrorAt),
-                delivery == null && now < dialAt ? Long.valueOf(dialAt - now) : null,
+                lastError == null ? null : lastError.text(),
+                lastError == null ? null : Long.valueOf(Millis.toSeconds(now - lastErrorAt)),
+                delivery == null && now < dialAt ? Long.valueOf(Millis.toSeconds(dialAt - now)) : null,
                 bytesSent(),
-                cursor.sent(),
-                cursor.missed(),
-                cursor.waiting());
+                cursor.sentBatches(),
+                cursor.sentReceptions(),
+                cursor.missedBatches(),
+                cursor.missedReceptions(),
+                cursor.waitingBatches(),
+                cursor.waitingReceptions());
     }
 
-    private RelayReport.State reportedState(long now) {
+    private RelayStatus.State reportedState(long now) {
         if (delivery == null) {
-            return stage != Stage.CLOSED && now >= dialAt ? RelayReport.State.CONNECTING : RelayReport.State.WAITING;
+            return stage != Stage.CLOSED && now >= dialAt ? RelayStatus.State.CONNECTING : RelayStatus.State.WAITING;
         } else if (now - delivery.session().heardAt() > Timers.SILENT_MILLIS) {
-            return RelayReport.State.SILENT;
+            return RelayStatus.State.SILENT;
         }
-        return health.problem() != null ? RelayReport.State.BEHIND : RelayReport.State.FEEDING;
+        return health.problem() != null ? RelayStatus.State.BEHIND : RelayStatus.State.FEEDING;
     }
 
     private long workedAt() {

@@ -110,10 +110,10 @@ public final class Relays {
         return total;
     }
 
-    public List<RelayReport> report(long now) {
-        List<RelayReport> reports = new ArrayList<>();
-        all.forEach(relay -> reports.add(relay.report(now)));
-        return reports;
+    public List<RelayStatus> statuses(long now) {
+        List<RelayStatus> statuses = new ArrayList<>();
+        all.forEach(relay -> statuses.add(relay.status(now)));
+        return statuses;
     }
 
     private Relay takeOrOpen(Choice choice, List<Relay> former) {

@@ -22,9 +22,10 @@ import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.Setting;
-import tally.feeder.status.Json;
 import tally.feeder.status.MetricsFile;
 import tally.feeder.status.Prometheus;
+import tally.feeder.status.RecordJson;
+import tally.feeder.status.ServiceStatus;
 import tally.feeder.status.StatusServer;
 import tally.feeder.system.LocalSocket;
 import tally.feeder.system.StateLock;
@@ -72,11 +73,11 @@ public final class Service implements AutoCloseable {
     }
 
     /** Runs the loop until the process is asked to stop. */
-    public void serve(EventLoop loop, Supplier<String> headline, Supplier<Json> json) {
+    public void serve(EventLoop loop, Supplier<ServiceStatus> status) {
         Path socket = LocalSocket.ofService().orElse(state.resolve(LocalSocket.NAME));
         try {
             clients = host.listen(UnixDomainSocketAddress.of(socket));
-            loop.add(new StatusServer(host, clients, () -> json.get().text()));
+            loop.add(new StatusServer(host, clients, () -> RecordJson.write(status.get())));
             LocalSocket.announce(state);
         } catch (IOException e) {
             new RateLimitedLog(host)
@@ -88,10 +89,10 @@ public final class Service implements AutoCloseable {
             metrics = new MetricsFile(
                     host,
                     metricsFile,
-                    () -> Prometheus.of(json.get().tree(), unit.isSink(), unit.instance(), host.wallMillis()));
+                    () -> Prometheus.of(status.get(), unit.isSink(), unit.instance(), host.wallMillis()));
             loop.add(metrics);
         }
-        loop.serve(headline);
+        loop.serve(() -> status.get().summary());
     }
 
     @Override

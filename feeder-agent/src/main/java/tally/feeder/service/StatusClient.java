@@ -10,8 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.json.JSONException;
-import org.json.JSONObject;
-import tally.feeder.status.ReportJson;
+import tally.feeder.status.ServiceStatus;
 import tally.feeder.system.LocalSocket;
 import tally.feeder.system.StateLock;
 import tally.feeder.system.TextFiles;
@@ -23,16 +22,16 @@ public final class StatusClient {
     private StatusClient() {}
 
     /** The report of one of the package's services. */
-    public static String ask(Unit unit) {
+    public static ServiceStatus ask(Unit unit) {
         return ask(unit.state(), List.of(unit.socket()), unit);
     }
 
     /** The report of whatever runs on this state folder: a service, or a process that was started by hand. */
-    public static String ask(Path state) {
+    public static ServiceStatus ask(Path state) {
         return ask(state, List.of(), state.equals(Unit.SINK.state()) ? Unit.SINK : Unit.FEEDER);
     }
 
-    private static String ask(Path state, List<Path> first, Unit unit) {
+    private static ServiceStatus ask(Path state, List<Path> first, Unit unit) {
         try {
             List<Path> sockets = new ArrayList<>(first);
             LocalSocket.ofServiceOn(state).ifPresent(sockets::add);
@@ -40,14 +39,12 @@ public final class StatusClient {
             for (Path socket : sockets) {
                 Optional<String> answer = LocalSocket.ask(socket, TIMEOUT_MILLIS);
                 if (answer.isPresent()) {
-                    return new JSONObject(answer.get()).has("summary")
-                            ? answer.get()
-                            : withoutReport("it said something else");
+                    return ServiceStatus.parse(answer.get());
                 }
             }
             if (Files.notExists(state) || !StateLock.isHeld(state)) {
-                return ReportJson.withoutAnswer(
-                        ReportJson.NOT_RUNNING,
+                return new ServiceStatus.NoReport(
+                        ServiceStatus.State.NOT_RUNNING,
                         "not running: see journalctl -u " + unit.name()
                                 + (unit.isSink() ? "" : ", or run sudo tally-feeder setup" + unit.flags()));
             }
@@ -63,12 +60,13 @@ public final class StatusClient {
         }
     }
 
-    private static String withoutReport(String why) {
-        return ReportJson.withoutAnswer(ReportJson.DEGRADED, "degraded: it runs but gave no report (" + why + ")");
+    private static ServiceStatus withoutReport(String why) {
+        return new ServiceStatus.NoReport(
+                ServiceStatus.State.DEGRADED, "degraded: it runs but gave no report (" + why + ")");
     }
 
-    private static String cannotTell(Path state, String why) {
-        return ReportJson.withoutAnswer(
-                ReportJson.UNKNOWN, "cannot tell: asking in " + state + " fails (" + why + "); try sudo");
+    private static ServiceStatus cannotTell(Path state, String why) {
+        return new ServiceStatus.NoReport(
+                ServiceStatus.State.UNKNOWN, "cannot tell: asking in " + state + " fails (" + why + "); try sudo");
     }
 }

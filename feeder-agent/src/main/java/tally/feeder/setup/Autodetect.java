@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.Coordinates;
 import tally.feeder.loop.Host;
 import tally.feeder.settings.SourceSetting;
-import tally.feeder.source.SourceReport;
+import tally.feeder.source.SourceStatus;
 import tally.feeder.system.GeoidGrid;
 import tally.feeder.system.TextFiles;
 
@@ -68,8 +68,9 @@ public final class Autodetect {
                 .mapToObj(port -> SourceSetting.onLoopback(uat, port))
                 .toList();
         return SourceProbe.of(host, candidates, TIMEOUT_MILLIS).stream()
-                .filter(report -> report.state() != SourceReport.State.FAILING)
-                .map(SourceReport::address)
+                .map(SourceProbe.Result::status)
+                .filter(report -> report.state() != SourceStatus.State.FAILING)
+                .map(SourceStatus::address)
                 .findFirst();
     }
 

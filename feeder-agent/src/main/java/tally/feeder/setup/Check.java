@@ -11,13 +11,12 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import org.json.JSONArray;
-import org.json.JSONObject;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.PositionDecoder;
 import tally.feeder.loop.EventLoop;
 import tally.feeder.loop.Host;
 import tally.feeder.loop.Part;
+import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.relay.RelayProbe;
@@ -26,8 +25,9 @@ import tally.feeder.service.StatusClient;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SourceSetting;
-import tally.feeder.source.SourceReport;
-import tally.feeder.status.PlaceFormat;
+import tally.feeder.source.SourceStatus;
+import tally.feeder.status.FeederStatus;
+import tally.feeder.status.PlaceText;
 import tally.feeder.system.ServiceUser;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
@@ -59,7 +59,7 @@ public final class Check {
                 null,
                 settings.place() == null
                         ? "no place is sent"
-                        : "the public place is " + PlaceFormat.describe(settings.place()));
+                        : "the public place is " + PlaceText.of(settings.place()));
         if (settings.placeholder()) {
             list.warn("place", ProblemKind.PLACEHOLDER.with());
         }
@@ -100,12 +100,9 @@ public final class Check {
         for (SourceSetting source : settings.sources()) {
             String subject = source.name() + " " + source.address();
             Path device = source.endpoint() == null ? Path.of(source.address()) : null;
-            JSONObject held = device == null ? null : asRunningFeederSees(source);
+            SourceStatus held = device == null ? null : asRunningFeederSees(source);
             if (held != null) {
-                list.step(
-                        subject,
-                        held.optString("problem", null),
-                        held.getString("state") + ", says the running feeder");
+                list.step(subject, held.problem(), Format.key(held.state()) + ", says the running feeder");
             } else if (device != null
                     && Files.exists(device)
                     && ServiceUser.owns(settings.state())
@@ -121,32 +118,32 @@ public final class Check {
     private void probe(List<SourceSetting> free) {
         boolean serial = free.stream().anyMatch(source -> source.endpoint() == null);
         long timeout = serial ? SERIAL_TIMEOUT_MILLIS : SOURCE_TIMEOUT_MILLIS;
-        List<SourceReport> reports =
+        List<SourceProbe.Result> results =
                 SourceProbe.of(host, free, timeout, settings.place() == null ? null : aircraft::add);
         for (int i = 0; i < free.size(); i++) {
-            SourceReport report = reports.get(i);
-            Problem warning =
-                    report.untimed() ? ProblemKind.UNTIMED.with(free.get(i).timingAdvice()) : report.problem();
+            SourceStatus report = results.get(i).status();
+            Problem warning = results.get(i).untimed()
+                    ? ProblemKind.UNTIMED.with(free.get(i).timingAdvice())
+                    : report.problem();
             if (warning != null && (report.state().isHealthy() || warning.kind() == ProblemKind.NO_BYTES)) {
                 list.warn(free.get(i).subject(), warning);
                 continue;
             }
             String problem =
                     report.state().isHealthy() ? null : Objects.toString(report.problem(), "no answer in time");
-            String heard = report.format() == null ? "connected; no aircraft just now" : "receiving " + report.format();
+            String heard = report.stream() == null ? "connected; no aircraft just now" : "receiving " + report.stream();
             list.step(report.name() + " " + report.address(), problem, heard);
         }
     }
 
     /** A serial port has one reader, so one that the feeder holds cannot be tried. */
-    private @Nullable JSONObject asRunningFeederSees(SourceSetting source) {
-        for (Object each :
-                new JSONObject(StatusClient.ask(settings.state())).optJSONArray("sources", new JSONArray())) {
-            if (each instanceof JSONObject report && report.getString("address").equals(source.address())) {
-                return report;
-            }
-        }
-        return null;
+    private @Nullable SourceStatus asRunningFeederSees(SourceSetting source) {
+        List<SourceStatus> held =
+                StatusClient.ask(settings.state()) instanceof FeederStatus running ? running.sources() : List.of();
+        return held.stream()
+                .filter(each -> each.address().equals(source.address()))
+                .findFirst()
+                .orElse(null);
     }
 
     private void checkRelays(Identity identity) {

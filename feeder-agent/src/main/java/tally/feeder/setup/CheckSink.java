@@ -3,7 +3,6 @@ package tally.feeder.setup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.json.JSONObject;
 import tally.feeder.archive.Archive;
 import tally.feeder.daemon.SinkDaemon;
 import tally.feeder.loop.Host;
@@ -13,6 +12,7 @@ import tally.feeder.service.Ports;
 import tally.feeder.service.StatusClient;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
+import tally.feeder.status.SinkStatus;
 import tally.feeder.wire.Endpoint;
 
 /** {@code check --sink}: tries what a start or a reload of the sink would, and changes nothing. */
@@ -38,7 +38,7 @@ public final class CheckSink {
                             Ports.addressOf(settings.listen()),
                             KeyFile.load(file).publicKey()));
         }
-        if (new JSONObject(StatusClient.ask(settings.state())).has("feeders")) {
+        if (StatusClient.ask(settings.state()) instanceof SinkStatus) {
             list.step("ports", null, "the sink is running, so they are not tried");
         } else {
             tryPort(host, "listen", settings.listen(), list);

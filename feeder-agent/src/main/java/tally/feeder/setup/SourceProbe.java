@@ -14,12 +14,14 @@ import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.settings.SourceSetting;
 import tally.feeder.source.Source;
-import tally.feeder.source.SourceReport;
+import tally.feeder.source.SourceStatus;
 
 /** Listens to sources for a moment, with the feeder's own code, and publishes nothing of what they send. */
 final class SourceProbe implements ReceptionConsumer {
     /** Long enough to hear most aircraft several times. */
     static final long SAMPLE_MILLIS = 4 * SECOND;
+
+    record Result(SourceStatus status, boolean untimed) {}
 
     private final Consumer<Reception> listener;
 
@@ -28,12 +30,12 @@ final class SourceProbe implements ReceptionConsumer {
     }
 
     /** Returns once each source has received something or failed, or at the timeout. */
-    static List<SourceReport> of(Host host, List<SourceSetting> settings, long timeoutMillis) {
+    static List<Result> of(Host host, List<SourceSetting> settings, long timeoutMillis) {
         return of(host, settings, timeoutMillis, null);
     }
 
     /** With a listener, a source that works is then sampled for {@link #SAMPLE_MILLIS}. */
-    static List<SourceReport> of(
+    static List<Result> of(
             Host host, List<SourceSetting> settings, long timeoutMillis, @Nullable Consumer<Reception> listener) {
         List<Consumer<Reception>> listening = new ArrayList<>();
         SourceProbe probe = new SourceProbe(heard -> listening.forEach(each -> each.accept(heard)));
@@ -42,24 +44,25 @@ final class SourceProbe implements ReceptionConsumer {
                 .toList();
         EventLoop loop = new EventLoop(host);
         sources.forEach(source -> loop.add(now -> source.poll(now, true)));
-        loop.runUntil(() -> sources.stream().allMatch(source -> isSettled(source.report(host.now()))), timeoutMillis);
+        loop.runUntil(() -> sources.stream().allMatch(source -> isSettled(source.status(host.now()))), timeoutMillis);
         if (listener != null
-                && sources.stream().anyMatch(source -> source.report(host.now()).receptions() > 0)) {
+                && sources.stream().anyMatch(source -> source.status(host.now()).receptions() > 0)) {
             listening.add(listener);
             loop.runFor(SAMPLE_MILLIS);
         }
-        List<SourceReport> reports =
-                sources.stream().map(source -> source.report(host.now())).toList();
+        List<Result> reports = sources.stream()
+                .map(source -> new Result(source.status(host.now()), source.isUntimed()))
+                .toList();
         sources.forEach(Source::close);
         return reports;
     }
 
-    private static boolean isSettled(SourceReport report) {
+    private static boolean isSettled(SourceStatus report) {
         // A silent serial device may only be waiting for its start command, which comes late in the search.
         Problem problem = report.problem();
         boolean searching = problem != null
                 && (problem.kind() == ProblemKind.SERIAL_SILENT || problem.kind() == ProblemKind.SERIAL_NOISE);
-        return report.state() == SourceReport.State.RECEIVING || (problem != null && !searching);
+        return report.state() == SourceStatus.State.RECEIVING || (problem != null && !searching);
     }
 
     @Override

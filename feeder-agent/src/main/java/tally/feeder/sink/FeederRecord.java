@@ -11,6 +11,7 @@ import tally.feeder.problem.Format;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SinkSettings;
+import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.VerifiedBatch;
@@ -84,13 +85,13 @@ final class FeederRecord {
         rate.sample(receptions, now);
     }
 
-    SinkReport.FeederStatus status(SinkSettings settings, boolean connected, long now) {
-        SinkReport.State state = !connected
-                ? SinkReport.State.AWAY
-                : now - batchAt < MINUTE ? SinkReport.State.FEEDING : SinkReport.State.QUIET;
-        return new SinkReport.FeederStatus(
+    KnownFeederStatus status(SinkSettings settings, boolean connected, long now) {
+        KnownFeederStatus.State state = !connected
+                ? KnownFeederStatus.State.AWAY
+                : now - batchAt < MINUTE ? KnownFeederStatus.State.FEEDING : KnownFeederStatus.State.QUIET;
+        return new KnownFeederStatus(
                 key,
-                settings.nameOf(key),
+                settings.nameOf(key).isEmpty() ? null : settings.nameOf(key),
                 settings.listed().containsKey(key),
                 state,
                 address,
@@ -98,7 +99,9 @@ final class FeederRecord {
                 rate.perSecond(receptions, now),
                 dropped,
                 missing,
-                info,
+                info == null ? null : info.place(),
+                info == null ? null : ClockClass.labelOf(info.clock()),
+                info == null ? null : Format.printable(info.software()),
                 oldKey,
                 chains.isCloned(now));
     }

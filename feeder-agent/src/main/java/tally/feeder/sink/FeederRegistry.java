@@ -155,7 +155,7 @@ public final class FeederRegistry {
     }
 
     /** The listed feeders in the order of the settings, and then the others that are connected. */
-    List<SinkReport.FeederStatus> statuses(Set<PublicKey> connected, long now) {
+    List<KnownFeederStatus> statuses(Set<PublicKey> connected, long now) {
         Set<PublicKey> shown = new LinkedHashSet<>(settings.listed().keySet());
         shown.addAll(connected);
         return shown.stream()

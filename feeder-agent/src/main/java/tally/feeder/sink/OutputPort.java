@@ -62,8 +62,13 @@ final class OutputPort {
         return readers.stream().mapToLong(reader -> reader.waiting.capacity()).sum();
     }
 
-    SinkReport.OutputStatus status() {
-        return new SinkReport.OutputStatus(setting, readers.size(), unread);
+    OutputStatus status() {
+        return new OutputStatus(
+                setting.endpoint().toString(),
+                setting.uat() ? "UAT" : "BEAST",
+                setting.feeder().isEmpty() ? null : setting.feeder(),
+                readers.size(),
+                unread);
     }
 
     void countUnread(long receptions) {

@@ -67,7 +67,7 @@ public final class Outputs implements Part {
         }
     }
 
-    public List<SinkReport.OutputStatus> statuses() {
+    public List<OutputStatus> statuses() {
         return ports.stream().map(OutputPort::status).toList();
     }
 }

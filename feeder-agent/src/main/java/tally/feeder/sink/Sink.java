@@ -114,7 +114,7 @@ public final class Sink implements Part {
         registry.apply(next);
     }
 
-    public List<SinkReport.FeederStatus> statuses(long now) {
+    public List<KnownFeederStatus> statuses(long now) {
         Set<PublicKey> connected = new LinkedHashSet<>();
         open().filter(session -> now - session.heardAt() <= Timers.SILENT_MILLIS)
                 .forEach(session -> connected.add(session.key()));

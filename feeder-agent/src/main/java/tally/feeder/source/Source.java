@@ -13,6 +13,7 @@ import tally.feeder.beast.ForeignStream;
 import tally.feeder.beast.StreamDecoder;
 import tally.feeder.beast.StreamFormat;
 import tally.feeder.limit.Backoff;
+import tally.feeder.limit.Millis;
 import tally.feeder.limit.RateMeter;
 import tally.feeder.limit.Timers;
 import tally.feeder.loop.Host;
@@ -127,23 +128,27 @@ public final class Source {
         return filter.clock();
     }
 
-    public SourceReport report(long now) {
+    /** Whether its receptions carry no time. */
+    public boolean isUntimed() {
+        return filter.isUntimed();
+    }
+
+    public SourceStatus status(long now) {
         long quiet = now - filter.receivedAt();
-        SourceReport.State shown = problem == null ? SourceReport.State.CONNECTING : SourceReport.State.FAILING;
+        SourceStatus.State shown = problem == null ? SourceStatus.State.CONNECTING : SourceStatus.State.FAILING;
         if (working) {
-            shown = quiet < MINUTE ? SourceReport.State.RECEIVING : SourceReport.State.QUIET;
+            shown = quiet < MINUTE ? SourceStatus.State.RECEIVING : SourceStatus.State.QUIET;
         }
         StreamFormat format = filter.format();
-        return new SourceReport(
+        return new SourceStatus(
                 setting.name(),
                 setting.address(),
                 shown,
                 problem,
-                filter.isUntimed(),
                 format == null ? null : format.label(),
                 filter.receptions(),
                 rate.perSecond(filter.receptions(), now),
-                filter.receptions() == 0 ? null : Long.valueOf(quiet),
+                filter.receptions() == 0 ? null : Long.valueOf(Millis.toSeconds(quiet)),
                 filter.leftOutCounts());
     }
 

@@ -1,50 +1,50 @@
 package tally.feeder.status;
 
-import org.json.JSONObject;
+import static tally.feeder.problem.Format.count;
+
+import tally.feeder.archive.ArchiveStatus;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.ProblemKind;
+import tally.feeder.sink.KnownFeederStatus;
+import tally.feeder.sink.OutputStatus;
 
-/** The sink's report for a person. */
+/** The sink's status for a person. */
 final class SinkText {
     private SinkText() {}
 
-    static void write(JSONObject report, Page page) {
-        page.problem(report);
-        Page.objects(report, "feeders").forEach(feeder -> feeder(feeder, page));
-        for (JSONObject output : Page.objects(report, "outputs")) {
+    static void write(SinkStatus status, Page page) {
+        page.problem(status.problem());
+        status.feeders().forEach(feeder -> feeder(feeder, page));
+        for (OutputStatus output : status.outputs()) {
             page.line(
                     "output",
-                    output.getString("address") + ": " + output.getString("stream") + " of "
-                            + output.optString("feeder", "all feeders") + ", readers: " + output.getInt("readers")
-                            + ", " + Page.count(output, "unread_receptions") + " receptions had no reader");
+                    output.address() + ": " + output.stream() + " of "
+                            + (output.feeder() == null ? "all feeders" : output.feeder()) + ", readers: "
+                            + output.readers() + ", " + count(output.unreadReceptions()) + " receptions had no reader");
         }
-        JSONObject archive = report.optJSONObject("archive");
+        ArchiveStatus archive = status.archive();
         if (archive != null) {
             page.line(
                     "archive",
-                    archive.getString("folder") + ": " + Page.count(archive, "batches") + " batches written, "
-                            + Format.bytes(archive.getLong("bytes")) + ", " + Page.count(archive, "lost_batches")
-                            + " lost");
-            page.problem(archive);
+                    archive.folder() + ": " + count(archive.batches()) + " batches written, "
+                            + Format.bytes(archive.bytes()) + ", " + count(archive.lostBatches()) + " lost");
+            page.problem(archive.problem());
         }
     }
 
-    private static void feeder(JSONObject feeder, Page page) {
-        String line =
-                feeder.optString("name", feeder.getString("key") + " (no name)") + ": " + feeder.getString("state");
-        if (feeder.isNull("address")) {
+    private static void feeder(KnownFeederStatus feeder, Page page) {
+        String line = (feeder.name() == null ? feeder.key() + " (no name)" : feeder.name()) + ": "
+                + Format.key(feeder.state());
+        if (feeder.address() == null) {
             page.line("feeder", line + ", not seen since the start");
             return;
         }
         page.line(
                 "feeder",
-                line + ", " + feeder.getString("address") + ", " + Page.count(feeder, "receptions_per_s") + "/s, "
-                        + Page.count(feeder, "missing_batches") + " batches missing, " + Page.count(feeder, "dropped")
-                        + " dropped; "
-                        + PlaceFormat.describeInfo(feeder)
-                        + (feeder.getBoolean("old_key") ? "; uses the old key" : ""));
-        if (feeder.getBoolean("cloned")) {
-            page.line("", ProblemKind.CLONED.with().toString());
-        }
+                line + ", " + feeder.address() + ", " + count(feeder.receptionsPerS()) + "/s, "
+                        + count(feeder.missingBatches()) + " batches missing, " + count(feeder.dropped()) + " dropped; "
+                        + PlaceText.ofInfo(feeder.place(), feeder.clock(), feeder.software())
+                        + (feeder.oldKey() ? "; uses the old key" : ""));
+        page.problem(feeder.cloned() ? ProblemKind.CLONED.with() : null);
     }
 }

@@ -10,22 +10,22 @@ import tally.feeder.beast.LeftOut;
 import tally.feeder.loop.Host;
 import tally.feeder.loop.Part;
 import tally.feeder.problem.Format;
-import tally.feeder.relay.RelayReport;
-import tally.feeder.source.SourceReport;
+import tally.feeder.relay.RelayStatus;
+import tally.feeder.source.SourceStatus;
 
 /** Writes a line to the journal every five minutes. */
 public final class Summary implements Part {
     private static final long SUMMARY_MILLIS = 5 * MINUTE;
 
     private final Host host;
-    private final Supplier<Report> reports;
+    private final Supplier<FeederStatus> reports;
     private long summaryAt;
     private Totals summarised = new Totals(0, 0, 0, 0, 0, 0, 0);
 
     private record Totals(
             long heard, long leftOut, long dropped, long lineDropped, long thinned, long missed, long sentBytes) {}
 
-    public Summary(Host host, Supplier<Report> reports) {
+    public Summary(Host host, Supplier<FeederStatus> reports) {
         this.host = host;
         this.reports = reports;
         summaryAt = host.now() + SUMMARY_MILLIS;
@@ -42,11 +42,11 @@ public final class Summary implements Part {
     }
 
     private void summarise() {
-        Report report = reports.get();
+        FeederStatus report = reports.get();
         long heard = 0;
         long leftOut = 0;
         long missed = 0;
-        for (SourceReport source : report.sources()) {
+        for (SourceStatus source : report.sources()) {
             heard += source.receptions();
             for (Map.Entry<LeftOut, Long> count : source.leftOut().entrySet()) {
                 leftOut += count.getKey() == LeftOut.HEARTBEATS || count.getKey() == LeftOut.STRAY_BYTES
@@ -54,19 +54,19 @@ public final class Summary implements Part {
                         : count.getValue();
             }
         }
-        for (RelayReport relay : report.relays()) {
-            missed += relay.named() ? relay.missed().receptions() : 0;
+        for (RelayStatus relay : report.relays()) {
+            missed += relay.named() ? relay.missedReceptions() : 0;
         }
         Totals before = summarised;
         long thinned = report.budget() == null ? 0 : report.budget().dropped();
-        summarised =
-                new Totals(heard, leftOut, report.dropped(), report.lineDropped(), thinned, missed, report.sentBytes());
+        summarised = new Totals(
+                heard, leftOut, report.ceilingDropped(), report.lineDropped(), thinned, missed, report.sentBytes());
         host.log(
                 report.isFeeding() ? Level.INFO : Level.WARN,
-                report.headline() + ". Last 5 min: " + Format.count(heard - before.heard()) + " receptions, "
+                report.summary() + ". Last 5 min: " + Format.count(heard - before.heard()) + " receptions, "
                         + Format.bytes(report.sentBytes() - before.sentBytes()) + " sent"
                         + ifAny(leftOut - before.leftOut(), " left out")
-                        + ifAny(report.dropped() - before.dropped(), " over the ceiling")
+                        + ifAny(report.ceilingDropped() - before.dropped(), " over the ceiling")
                         + ifAny(report.lineDropped() - before.lineDropped(), " thinned out for a narrow line")
                         + ifAny(thinned - before.thinned(), " thinned out for the budget")
                         + ifAny(missed - before.missed(), " missed by relays"));

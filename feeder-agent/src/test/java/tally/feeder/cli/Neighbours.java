@@ -21,7 +21,7 @@ import tally.feeder.settings.SettingsFile;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.sink.Sink;
 import tally.feeder.sink.Sinks;
-import tally.feeder.status.ReportJson;
+import tally.feeder.status.RecordJson;
 import tally.feeder.status.StatusServer;
 import tally.feeder.system.LocalSocket;
 import tally.feeder.wire.Identity;
@@ -50,8 +50,7 @@ final class Neighbours implements AutoCloseable {
             Feeder feeder = new Feeder(host, FeederSettings.read(entries, "test", null), KeyFile.fresh(), "");
             loop.add(feeder);
             Listener clients = host.listen(UnixDomainSocketAddress.of(feederState.resolve(LocalSocket.NAME)));
-            loop.add(new StatusServer(
-                    host, clients, () -> ReportJson.of(feeder.report()).text()));
+            loop.add(new StatusServer(host, clients, () -> RecordJson.write(feeder.status())));
         }
         thread.start();
     }

@@ -12,7 +12,7 @@ import tally.feeder.host.HurriedHost;
 import tally.feeder.host.Loopback;
 import tally.feeder.loop.Link;
 import tally.feeder.loop.Listener;
-import tally.feeder.relay.RelayReport;
+import tally.feeder.relay.RelayStatus;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
@@ -41,7 +41,7 @@ class AllocationTest {
                 FeederSettings.read(SettingsFile.read("test", text, Setting.ofFeeder()), "test", null);
         Feeder feeder = new Feeder(host, settings, new Identity(host.random(32)), "");
         host.runUntil(
-                () -> feeder.report().relays().get(0).state() == RelayReport.State.FEEDING && host.now() > 500,
+                () -> feeder.status().relays().get(0).state() == RelayStatus.State.FEEDING && host.now() > 500,
                 () -> Math.min(feeder.poll(host.now()), sink.poll(host.now())));
         Link receiver = decoder.accept();
         Traffic traffic = new Traffic(form, 1);
@@ -61,7 +61,8 @@ class AllocationTest {
 
         assertEquals(
                 400.0 * perSecond,
-                sink.registry().receptions() / feeder.report().keptShare(),
+                sink.registry().receptions()
+                        / (budget.equals("off") ? 1 : feeder.status().budget().keptShare()),
                 (budget.equals("off") ? 3.0 : 10.0) * perSecond);
         assertTrue(allocated / 300 < 1000, allocated / 300 + " bytes a batch");
         System.out.println(form + " at " + perSecond + "/s: " + allocated / 300 + " bytes allocated a batch");

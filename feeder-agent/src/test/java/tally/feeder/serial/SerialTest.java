@@ -65,7 +65,7 @@ class SerialTest implements ReceptionConsumer {
     }
 
     private boolean says(String words) {
-        return String.valueOf(source.report(host.now()).problem()).contains(words);
+        return String.valueOf(source.status(host.now()).problem()).contains(words);
     }
 
     @Test

@@ -27,14 +27,16 @@ class BudgetTest {
         station.settings += "budget = 4 GB\n";
         station.receiver.burst = 100;
         station.runFor(10 * MINUTE);
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
         station.stop();
 
         assertEquals(4e9 / 32 / 144, relay.route.lineBytes + second.route.lineBytes, 4e9 / 32 / 144 / 50);
         assertEquals(station.receiver.taken, relay.audit.receptions + relay.audit.dropped);
         assertEquals(
                 List.of(0L, relay.audit.dropped),
-                List.of(station.report().dropped(), station.report().budget().dropped()));
+                List.of(
+                        station.status().ceilingDropped(),
+                        station.status().budget().dropped()));
         assertTrue(relay.audit.slowestMillis <= 1100, "no latency is added: " + relay.audit.slowestMillis);
     }
 

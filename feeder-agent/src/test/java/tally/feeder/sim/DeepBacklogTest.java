@@ -38,7 +38,7 @@ class DeepBacklogTest {
         assertTrue(station.runUntil(() -> relay.sessions == 2, 61 * SECOND));
         station.runFor(15 * SECOND);
 
-        assertTrue(station.report().isFeeding(), "it is paced by the relay's limit alone");
+        assertTrue(station.status().isFeeding(), "it is paced by the relay's limit alone");
         assertTrue(station.world.allocatedBytes < 1 << 20);
         station.stop();
         assertEquals(station.receiver.taken, relay.audit.receptions);
@@ -52,7 +52,7 @@ class DeepBacklogTest {
         station.runFor(2 * MINUTE);
         station.stop();
 
-        long missed = station.reportOn(relay).missed().receptions();
+        long missed = station.statusOf(relay).missedReceptions();
         assertTrue(missed > 0);
         assertEquals(station.receiver.taken, relay.audit.receptions + missed);
     }
@@ -64,8 +64,8 @@ class DeepBacklogTest {
         station.world.after(3 * MINUTE, () -> live.become(FakeRelay.Mood.HEALTHY));
         outage(FakeRelay.Mood.DOWN, 5 * MINUTE);
 
-        assertTrue(live.audit.slowestMillis < 32 * SECOND
-                && station.reportOn(live).missed().batches() > 80);
+        assertTrue(
+                live.audit.slowestMillis < 32 * SECOND && station.statusOf(live).missedBatches() > 80);
     }
 
     @ParameterizedTest
@@ -75,7 +75,7 @@ class DeepBacklogTest {
         relay.greeting = statesALimit ? FakeRelay.usualGreeting() : List.of(new WireRecord.Welcome(1));
         station.runFor(2 * MINUTE);
 
-        assertTrue(relay.audit.slowestMillis < 32 * SECOND && station.report().isFeeding());
+        assertTrue(relay.audit.slowestMillis < 32 * SECOND && station.status().isFeeding());
         assertTrue(station.world.allocatedBytes < 1 << 20);
     }
 
@@ -100,8 +100,8 @@ class DeepBacklogTest {
         outage(FakeRelay.Mood.DOWN, 2 * HOUR);
         station.runFor(2 * MINUTE);
 
-        assertTrue(station.report().isFeeding(), "the backlog is paid for");
-        assertEquals(0, station.reportOn(relay).missed().batches());
+        assertTrue(station.status().isFeeding(), "the backlog is paid for");
+        assertEquals(0, station.statusOf(relay).missedBatches());
         assertEquals(0.95, relay.route.lineBytes / (2e9 / 32 / DAY * station.world.now()), 0.05);
     }
 }

@@ -7,8 +7,8 @@ import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.Map;
 import java.util.TreeMap;
-import tally.feeder.relay.RelayReport;
-import tally.feeder.status.Report;
+import tally.feeder.relay.RelayStatus;
+import tally.feeder.status.FeederStatus;
 
 /** Holds what the feeder claims against what its named relays have really got. */
 final class DeliveryAudit {
@@ -25,28 +25,24 @@ final class DeliveryAudit {
     void check(long intervalMillis) {
         long now = station.world.now();
         dueAt = now + intervalMillis;
-        Report report = station.report();
-        sealedBy.putIfAbsent(report.batches() - 1, now);
+        FeederStatus report = station.status();
+        sealedBy.putIfAbsent(report.sealedBatches() - 1, now);
         if (sealedBy.size() > 100) {
             sealedBy.pollFirstEntry();
         }
         for (FakeRelay relay : station.named) {
-            RelayReport claim = station.reportOn(relay);
+            RelayStatus claim = station.statusOf(relay);
             assertEquals(
-                    report.batches(),
-                    claim.sent().batches()
-                            + claim.missed().batches()
-                            + claim.waiting().batches(),
+                    report.sealedBatches(),
+                    claim.sentBatches() + claim.missedBatches() + claim.waitingBatches(),
                     "each batch is sent, missed or waiting");
             if (!relay.swallowed) {
-                assertTrue(
-                        claim.sent().receptions() <= relay.audit.receptions, "what a relay lacks is counted: " + claim);
-                Map.Entry<Long, Long> due = sealedBy.ceilingEntry(Math.max(
-                        relay.audit.highest + 1,
-                        claim.sent().batches() + claim.missed().batches()));
+                assertTrue(claim.sentReceptions() <= relay.audit.receptions, "what a relay lacks is counted: " + claim);
+                Map.Entry<Long, Long> due = sealedBy.ceilingEntry(
+                        Math.max(relay.audit.highest + 1, claim.sentBatches() + claim.missedBatches()));
                 boolean overdue = due != null && now - due.getValue() > 8 * SECOND;
                 assertFalse(
-                        overdue && claim.state() == RelayReport.State.FEEDING,
+                        overdue && claim.state() == RelayStatus.State.FEEDING,
                         "feeding is claimed 8 s after an arrival was due");
             }
         }

@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import tally.feeder.relay.RelayReport;
+import tally.feeder.relay.RelayStatus;
 import tally.feeder.wire.WireRecord;
 
 /** Faults of the line, with bytes in flight and a relay that meters on arrival. */
@@ -65,10 +65,10 @@ class DeliveryTest {
             inflict(fault, seed < 12 ? 20 * SECOND : station.world.between(SECOND, 20 * SECOND));
             runFor(35 * SECOND);
 
-            assertTrue(station.report().isFeeding(), "seed " + seed);
+            assertTrue(station.status().isFeeding(), "seed " + seed);
             station.stop();
             assertEquals(station.receiver.taken, relay.audit.receptions, "seed " + seed);
-            assertEquals(station.receiver.taken, station.reportOn(relay).sent().receptions(), "seed " + seed);
+            assertEquals(station.receiver.taken, station.statusOf(relay).sentReceptions(), "seed " + seed);
         }
     }
 
@@ -82,7 +82,7 @@ class DeliveryTest {
 
         long lost = station.receiver.taken - relay.audit.receptions;
         assertTrue(lost >= 19 * 50 && lost <= 30 * 50, lost + " lost");
-        assertEquals(lost, station.reportOn(relay).missed().receptions(), 50);
+        assertEquals(lost, station.statusOf(relay).missedReceptions(), 50);
     }
 
     @Test
@@ -92,7 +92,7 @@ class DeliveryTest {
         inflict(Fault.PACKETS_LOST, 3 * SECOND);
         runFor(15 * SECOND);
 
-        assertEquals(List.of(1, true), List.of(relay.sessions, station.report().isFeeding()));
+        assertEquals(List.of(1, true), List.of(relay.sessions, station.status().isFeeding()));
     }
 
     @Test
@@ -123,7 +123,7 @@ class DeliveryTest {
         relay.become(FakeRelay.Mood.BLACK_HOLE);
 
         runFor(29 * SECOND);
-        assertEquals(RelayReport.State.BEHIND, station.reportOn(relay).state());
+        assertEquals(RelayStatus.State.BEHIND, station.statusOf(relay).state());
         runFor(3 * SECOND);
         assertEquals(1, station.world.logged("nothing for 30 s").size());
     }
@@ -162,7 +162,7 @@ class DeliveryTest {
         inflict(Fault.RESTARTED, 28 * SECOND);
         runFor(MINUTE);
 
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
     }
 
     @Test
@@ -184,7 +184,7 @@ class DeliveryTest {
         runFor(2 * MINUTE);
 
         long month = 30L * 86_400 * (100 * 24 + 186);
-        assertEquals(month, station.report().projected(station.report().demandBytes(), 30), month / 50.0);
+        assertEquals(month, station.status().projectedBytesPerMonth(), month / 50.0);
     }
 
     @Test
@@ -194,7 +194,7 @@ class DeliveryTest {
         long began = station.world.now();
         station.stop();
 
-        long lacking = station.reportOn(relay).waiting().receptions();
+        long lacking = station.statusOf(relay).waitingReceptions();
         assertTrue(station.world.now() - began <= 2500 && lacking >= station.receiver.taken - relay.audit.receptions);
         assertEquals(
                 1,

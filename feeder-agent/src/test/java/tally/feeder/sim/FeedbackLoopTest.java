@@ -49,7 +49,7 @@ class FeedbackLoopTest {
         assertEquals(ProblemKind.FEEDBACK_LOOP, station.source().problem().kind());
         assertTrue(station.source().leftOut().get(LeftOut.FEEDBACK_LOOP) > 200L * burst);
         station.runFor(delay + 62 * SECOND);
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
         station.stop();
         assertEquals(station.receiver.taken + 1, relay.audit.receptions);
     }

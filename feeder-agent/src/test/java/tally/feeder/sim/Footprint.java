@@ -42,7 +42,7 @@ final class Footprint {
         if (object instanceof Object[] array) {
             parts.addAll(Arrays.asList(array));
         } else if (object.getClass().isArray()) {
-            return (object instanceof byte[] ? 1L : 8L) * Array.getLength(object);
+            return (object instanceof byte[] ? 1L : object instanceof int[] ? 4L : 8L) * Array.getLength(object);
         } else if (object instanceof CharSequence text) {
             return text.length();
         } else if (object instanceof ByteBuffer buffer) {

@@ -1,6 +1,5 @@
 package tally.feeder.sim;
 
-import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.SECOND;
@@ -8,24 +7,17 @@ import static tally.feeder.limit.Millis.SECOND;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
-import org.json.JSONObject;
 import org.junit.jupiter.api.Test;
 import tally.feeder.loop.EventLoop;
-import tally.feeder.status.Json;
 import tally.feeder.status.MetricsFile;
 import tally.feeder.status.Prometheus;
-import tally.feeder.status.ReportJson;
 
 class MetricsTest {
     private final Station station = new Station();
     private final FakeRelay relay = station.addRelay("north");
 
     private String metrics(String instance) {
-        Json json = ReportJson.of(station.report());
-        assertTrue(json.tree().getJSONArray("sources").getJSONObject(0).isNull("problem"));
-        String direct = Prometheus.of(json.tree(), false, instance, station.world.wallMillis());
-        assertEquals(Prometheus.of(new JSONObject(json.text()), false, instance, station.world.wallMillis()), direct);
-        return direct;
+        return Prometheus.of(station.status(), false, instance, station.world.wallMillis());
     }
 
     @Test
@@ -45,9 +37,7 @@ class MetricsTest {
                                         "tally_feeder_source_receptions_total{source=\"source\"} "
                                                 + station.source().receptions(),
                                         "tally_feeder_relay_missed_receptions_total{relay=\"north:10900\"} "
-                                                + station.reportOn(relay)
-                                                        .missed()
-                                                        .receptions(),
+                                                + station.statusOf(relay).missedReceptions(),
                                         "tally_feeder_problem{subject=\"relay north:10900\",problem=\"connection_refused\"} 1")),
                 metrics(null));
         assertTrue(

@@ -48,9 +48,9 @@ class NarrowLineTest {
 
         assertEquals(0.85, shareOfAMinute(relay) / capacity, 0.2);
         assertTrue(relay.audit.slowestMillis <= 6 * SECOND + 2 * bloat, relay.audit.slowestMillis + " ms");
-        assertFalse(station.report().isFeeding());
+        assertFalse(station.status().isFeeding());
         assertEquals(1, station.world.logged("WARN line: the line carries less").size());
-        assertTrue(station.report().problem().toString().contains("budget"));
+        assertTrue(station.status().problem().toString().contains("budget"));
     }
 
     @ParameterizedTest
@@ -62,14 +62,14 @@ class NarrowLineTest {
         station.runFor(MINUTE);
 
         assertEquals(1, shareOfAMinute(relay), 0.001);
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
         station.stop();
-        assertEquals(station.report().lineDropped(), relay.audit.dropped);
+        assertEquals(station.status().lineDropped(), relay.audit.dropped);
         assertEquals(
                 station.receiver.taken,
                 relay.audit.receptions
                         + relay.audit.dropped
-                        + station.reportOn(relay).missed().receptions(),
+                        + station.statusOf(relay).missedReceptions(),
                 1000);
     }
 
@@ -88,8 +88,8 @@ class NarrowLineTest {
         narrow(relay, 200, 0.5);
         station.runFor(5 * MINUTE);
 
-        assertEquals(0, station.report().lineDropped());
-        assertTrue(station.reportOn(relay).missed().batches() > 0);
+        assertEquals(0, station.status().lineDropped());
+        assertTrue(station.statusOf(relay).missedBatches() > 0);
     }
 
     @Test
@@ -118,10 +118,10 @@ class NarrowLineTest {
         relay.reset();
         relay.route.bytesPerSecond = 0;
         station.runFor(SECOND);
-        long dropped = station.report().lineDropped();
+        long dropped = station.status().lineDropped();
         station.runFor(MINUTE);
 
-        assertEquals(dropped, station.report().lineDropped());
+        assertEquals(dropped, station.status().lineDropped());
     }
 
     @Test
@@ -131,6 +131,6 @@ class NarrowLineTest {
         station.runFor(4 * MINUTE);
 
         assertTrue(shareOfAMinute(relay) > 0.2 && relay.audit.slowestMillis < 6 * SECOND);
-        assertEquals(0, station.reportOn(relay).missed().batches());
+        assertEquals(0, station.statusOf(relay).missedBatches());
     }
 }

@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.problem.ProblemKind;
-import tally.feeder.relay.RelayReport;
+import tally.feeder.relay.RelayStatus;
 import tally.feeder.sim.FakeRelay.Mood;
 import tally.feeder.wire.WireRecord;
 
@@ -49,14 +49,14 @@ class OutageTest {
         station.runFor(MINUTE + 500);
         relay.become(Mood.DOWN);
         station.runFor(2 * MINUTE);
-        assertFalse(station.report().isFeeding());
+        assertFalse(station.status().isFeeding());
         relay.become(Mood.HEALTHY);
         station.runFor(5 * MINUTE);
         station.stop();
 
         assertEquals(
                 station.receiver.taken,
-                relay.audit.receptions + station.reportOn(relay).missed().receptions());
+                relay.audit.receptions + station.statusOf(relay).missedReceptions());
         assertTrue(relay.audit.slowestMillis > 29 * SECOND && relay.audit.slowestMillis <= 31 * SECOND);
         assertEquals(1, world.logged("connected; it missed").size());
     }
@@ -68,7 +68,7 @@ class OutageTest {
         station.runFor(MINUTE);
         stalled.become(Mood.STALLED);
         station.runFor(13 * SECOND);
-        assertEquals(RelayReport.State.BEHIND, station.reportOn(stalled).state());
+        assertEquals(RelayStatus.State.BEHIND, station.statusOf(stalled).state());
         station.runFor(MINUTE);
 
         assertTrue(relay.audit.slowestMillis <= 1050);
@@ -80,11 +80,11 @@ class OutageTest {
     void aRelayThatAcknowledgesAndSaysNothingShowsAfterTwoHeartbeatsAndIsLeftAfterTwoMinutes() {
         relay.heartbeatMillis = DAY;
         station.runFor(71 * SECOND);
-        assertEquals(RelayReport.State.SILENT, station.reportOn(relay).state());
+        assertEquals(RelayStatus.State.SILENT, station.statusOf(relay).state());
 
         station.runFor(50 * SECOND);
         assertEquals(
-                "it was silent for 120 s", station.reportOn(relay).lastError().toString());
+                "it was silent for 120 s", station.statusOf(relay).lastError().toString());
     }
 
     @Test
@@ -176,7 +176,7 @@ class OutageTest {
     void aNameThatIsNotFoundIsSaidSoAndLookedUpAgain() {
         world.name("north", List.of());
         station.runFor(5 * SECOND);
-        assertTrue(station.reportOn(relay).lastError().toString().startsWith("name not found"));
+        assertTrue(station.statusOf(relay).lastError().toString().startsWith("name not found"));
         world.name("north", List.of(relay.ip));
         station.runFor(7 * SECOND);
 
@@ -203,8 +203,7 @@ class OutageTest {
         world.name("north", List.of(World.ip("0.0.0.0"), World.ip("::")));
         station.runFor(5 * SECOND);
 
-        assertEquals(
-                ProblemKind.NAME_BLOCKED, station.reportOn(relay).lastError().kind());
+        assertEquals(ProblemKind.NAME_BLOCKED, station.statusOf(relay).problem().kind());
         assertFalse(world.dialled.contains(World.ip("0.0.0.0")));
     }
 }

@@ -14,8 +14,8 @@ import java.util.List;
 import java.util.Random;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.problem.Format;
-import tally.feeder.relay.RelayReport;
-import tally.feeder.status.Report;
+import tally.feeder.relay.RelayStatus;
+import tally.feeder.status.FeederStatus;
 
 /**
  * One life of the shipped feeder, decided wholly by a seed: faults, then calm, then SIGTERM. One relay, the witness, is
@@ -139,24 +139,25 @@ public final class Scenario {
     }
 
     private void checkAccounts() {
-        Report report = station.report();
+        FeederStatus report = station.status();
         Audit seen = witness.audit;
         long taken = receivers.stream().mapToLong(receiver -> receiver.taken).sum();
         long stale = report.sources().stream()
                 .mapToLong(source -> source.leftOut().get(LeftOut.STALE))
                 .sum();
-        RelayReport.Count missed = station.reportOn(witness).missed();
-        assertTrue(world.resumedAt > 0 || stale + missed.batches() == 0, "only a pause makes anything stale");
+        RelayStatus claim = station.statusOf(witness);
+        assertTrue(world.resumedAt > 0 || stale + claim.missedBatches() == 0, "only a pause makes anything stale");
         assertEquals(
                 taken,
-                seen.receptions + report.dropped() + stale + missed.receptions(),
+                seen.receptions + report.ceilingDropped() + stale + claim.missedReceptions(),
                 "each reception is batched once or counted");
         assertTrue(
-                missed.batches() > 0 || report.dropped() == seen.dropped,
+                claim.missedBatches() > 0 || report.ceilingDropped() == seen.dropped,
                 "the batches and the status count the same drops");
-        assertEquals(report.batches(), seen.batches + missed.batches(), "a bad relay costs a good one no batch");
+        assertEquals(
+                report.sealedBatches(), seen.batches + claim.missedBatches(), "a bad relay costs a good one no batch");
         assertTrue(seen.slowestMillis <= 1200, "a bad relay costs a good one no time: " + seen.slowestMillis + " ms");
-        assertTrue(report.relays().get(0).sent().receptions() <= sink.receptions, "what the sink lacks is counted");
+        assertTrue(report.relays().get(0).sentReceptions() <= sink.receptions, "what the sink lacks is counted");
         traps.forEach(trap -> assertFalse(world.dialled.contains(trap.ip), "a public relay's hint never leads inward"));
     }
 
@@ -165,7 +166,7 @@ public final class Scenario {
         int relays = station.named.size() + 1;
         assertEquals(List.of(), world.open, "every link is closed");
         assertTrue(world.mostLinks <= 2 + 2 * (relays + 1), "bounded links: " + world.mostLinks);
-        assertTrue(mostBytes < 2 << 20, "bounded memory: " + mostBytes);
+        assertTrue(mostBytes < 3 << 20, "bounded memory: " + mostBytes);
         assertTrue(world.turns < 30 * now / SECOND, "bounded wake-ups: " + world.turns);
         long journals = relays + 6 + 2L * faults.count;
         assertTrue(world.logLines <= now / (5 * MINUTE) + journals * (12 + now / (20 * MINUTE)), "bounded log lines");

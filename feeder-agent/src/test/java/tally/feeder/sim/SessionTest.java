@@ -12,7 +12,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.beast.LeftOut;
-import tally.feeder.relay.RelayReport;
+import tally.feeder.relay.RelayStatus;
 import tally.feeder.wire.WireRecord;
 
 class SessionTest {
@@ -28,7 +28,7 @@ class SessionTest {
         assertEquals(0, relay.audit.batches);
         assertEquals(3, relay.audit.infos.size());
         assertTrue(relay.heartbeats >= 38 && relay.sessions == 1);
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
     }
 
     @Test
@@ -71,8 +71,8 @@ class SessionTest {
         station.runFor(100 * SECOND);
 
         assertEquals(1_065_519, frugal.audit.bytes, 60_000);
-        assertEquals(RelayReport.State.BEHIND, station.reportOn(frugal).state());
-        assertEquals(RelayReport.State.FEEDING, station.reportOn(relay).state());
+        assertEquals(RelayStatus.State.BEHIND, station.statusOf(frugal).state());
+        assertEquals(RelayStatus.State.FEEDING, station.statusOf(relay).state());
         assertEquals(1, world.logged("more slowly than they are made").size(), world.log.toString());
     }
 
@@ -81,7 +81,7 @@ class SessionTest {
         station.settings += "ceiling = 10000\n";
         station.receiver.burst = 500;
         station.runFor(MINUTE);
-        assertFalse(station.report().isFeeding());
+        assertFalse(station.status().isFeeding());
         station.stop();
 
         assertEquals(610_000 / 24.0, relay.audit.receptions, 300);
@@ -127,12 +127,10 @@ class SessionTest {
         assertEquals(List.of(1, 1), List.of(relay.sessions, station.receiver.connections));
         long stale = station.source().leftOut().get(LeftOut.STALE);
         assertEquals(300 * 20, stale, 60);
-        assertEquals(0, station.report().dropped());
+        assertEquals(0, station.status().ceilingDropped());
         assertEquals(
                 station.receiver.taken,
-                relay.audit.receptions
-                        + stale
-                        + station.reportOn(relay).missed().receptions());
+                relay.audit.receptions + stale + station.statusOf(relay).missedReceptions());
     }
 
     @Test

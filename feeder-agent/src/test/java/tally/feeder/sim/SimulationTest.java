@@ -8,14 +8,26 @@ import java.util.List;
 import java.util.Objects;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** {@code -Dseed=N} runs one seed alone and prints its log; {@code -Dseeds=N} runs that many. */
 class SimulationTest {
     private static final Long ONLY = Long.getLong("seed");
+    private static final long SEEDS = Long.getLong("seeds", 240);
+    private static final int GROUP = 24;
 
-    @Test
-    void everyInvariantHoldsUnderRandomFaults() {
-        LongStream seeds = ONLY != null ? LongStream.of(ONLY) : LongStream.range(0, Long.getLong("seeds", 240));
+    /** Each group has a time limit of its own, so that no number of seeds comes near it on a slow machine. */
+    static LongStream firstSeedsOfGroups() {
+        return ONLY != null
+                ? LongStream.of(ONLY)
+                : LongStream.iterate(0, first -> first < SEEDS, first -> first + GROUP);
+    }
+
+    @ParameterizedTest
+    @MethodSource("firstSeedsOfGroups")
+    void everyInvariantHoldsUnderRandomFaults(long first) {
+        LongStream seeds = ONLY != null ? LongStream.of(ONLY) : LongStream.range(first, Math.min(SEEDS, first + GROUP));
 
         List<String> failures = seeds.parallel()
                 .mapToObj(SimulationTest::failureOf)

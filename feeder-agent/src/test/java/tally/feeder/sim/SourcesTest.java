@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.beast.Reception;
 import tally.feeder.problem.ProblemKind;
-import tally.feeder.source.SourceReport;
+import tally.feeder.source.SourceStatus;
 import tally.feeder.wire.ClockClass;
 
 class SourcesTest {
@@ -87,7 +87,7 @@ class SourcesTest {
         assertTrue(station.runUntil(() -> receiver.tunedBaud() != receiver.baud, MINUTE));
         receiver.send("@0000000000FF1234;\n".getBytes(US_ASCII));
         station.runFor(5 * SECOND);
-        assertFalse(station.report().isFeeding());
+        assertFalse(station.status().isFeeding());
         receiver.silent = false;
         station.runFor(MINUTE);
 
@@ -111,7 +111,7 @@ class SourcesTest {
         station.settings += "baud = 57600\n";
         station.runFor(3 * SECOND);
 
-        assertTrue(station.report().isFeeding() && relay.audit.receptions > 0);
+        assertTrue(station.status().isFeeding() && relay.audit.receptions > 0);
     }
 
     @ParameterizedTest
@@ -121,11 +121,11 @@ class SourcesTest {
         receiver.baud = 3_000_000;
         receiver.unplug();
         station.runFor(3 * HOUR);
-        assertEquals(SourceReport.State.FAILING, station.source().state());
+        assertEquals(SourceStatus.State.FAILING, station.source().state());
         receiver.plugged = true;
         station.runFor(12 * SECOND);
 
-        assertTrue(station.report().isFeeding() && relay.audit.receptions > 0);
+        assertTrue(station.status().isFeeding() && relay.audit.receptions > 0);
         assertEquals(1, station.world.logged("Trying again").size());
     }
 
@@ -136,14 +136,14 @@ class SourcesTest {
         station.runFor(10 * SECOND);
         receiver.silent = true;
         station.runFor(148 * SECOND);
-        assertEquals(SourceReport.State.QUIET, station.source().state());
+        assertEquals(SourceStatus.State.QUIET, station.source().state());
         station.runFor(5 * SECOND);
 
         assertEquals(connections, receiver.connections);
 
         for (int second = 0; second < 600; second++) {
             station.runFor(SECOND);
-            assertTrue(station.report().isFeeding());
+            assertTrue(station.status().isFeeding());
         }
         assertEquals(List.of(), station.world.logged("WARN"));
     }
@@ -157,7 +157,7 @@ class SourcesTest {
         station.runFor(3 * MINUTE);
 
         assertEquals(1, station.world.logged("not even a heartbeat").size());
-        assertFalse(station.report().isFeeding());
+        assertFalse(station.status().isFeeding());
     }
 
     @ParameterizedTest
@@ -167,15 +167,15 @@ class SourcesTest {
         station.runFor(MINUTE);
         receiver.silent = true;
         station.runFor(6 * HOUR - MINUTE);
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
 
         station.runFor(HOUR);
-        assertFalse(station.report().isFeeding());
+        assertFalse(station.status().isFeeding());
         assertEquals(1, station.world.logged("check the antenna, its cable").size());
 
         receiver.silent = false;
         station.runFor(2 * SECOND);
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
     }
 
     @ParameterizedTest
@@ -191,7 +191,7 @@ class SourcesTest {
             station.runFor(SECOND);
         }
 
-        assertEquals(SourceReport.State.QUIET, station.source().state());
+        assertEquals(SourceStatus.State.QUIET, station.source().state());
         assertEquals("", written());
     }
 
@@ -203,7 +203,7 @@ class SourcesTest {
 
         assertEquals(1, station.world.logged("no bytes come").size());
         assertFalse(station.source().problem().toString().contains("30005"));
-        assertFalse(station.report().isFeeding());
+        assertFalse(station.status().isFeeding());
         assertEquals("", written());
     }
 
@@ -227,7 +227,7 @@ class SourcesTest {
         station.runFor(3 * SECOND);
         receiver.send((line + "\n").getBytes(US_ASCII));
         station.runFor(2 * SECOND);
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
 
         receiver.send((line + "\n").repeat(30).getBytes(US_ASCII));
         station.runFor(2 * SECOND);
@@ -235,7 +235,7 @@ class SourcesTest {
 
         receiver.silent = false;
         station.runFor(2 * SECOND);
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
     }
 
     @Test

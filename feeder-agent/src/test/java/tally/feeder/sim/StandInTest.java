@@ -127,10 +127,10 @@ class StandInTest {
         assertTrue(spare.isConnected() && other.dialledAt.isEmpty());
         spare.become(Mood.DOWN);
         station.runFor(7 * DAY - HOUR);
-        assertTrue(station.reportOn(spare) != null && other.isConnected());
+        assertTrue(station.statusOf(spare) != null && other.isConnected());
         station.runFor(3 * HOUR);
 
-        assertNull(station.reportOn(spare));
+        assertNull(station.statusOf(spare));
         assertTrue(other.isConnected());
         assertTrue(world.savedText.contains("anchor PUBLIC " + other.address), world.savedText);
     }
@@ -140,10 +140,10 @@ class StandInTest {
         spare.become(Mood.DOWN);
         named.greeting = List.of(new WireRecord.Redirect(86_400, List.of(spare.address)));
         station.runFor(59 * MINUTE);
-        assertNotNull(station.reportOn(spare));
+        assertNotNull(station.statusOf(spare));
         station.runFor(2 * MINUTE);
 
-        assertNull(station.reportOn(spare));
+        assertNull(station.statusOf(spare));
     }
 
     @Test

@@ -8,14 +8,14 @@ import java.util.stream.Collectors;
 import tally.feeder.daemon.Feeder;
 import tally.feeder.loop.EventLoop;
 import tally.feeder.loop.Watchdog;
-import tally.feeder.relay.RelayReport;
+import tally.feeder.relay.RelayStatus;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
-import tally.feeder.source.SourceReport;
-import tally.feeder.status.Report;
+import tally.feeder.source.SourceStatus;
+import tally.feeder.status.FeederStatus;
 import tally.feeder.wire.Identity;
 
 /** The shipped feeder in a simulated world, with the receivers and relays around it. */
@@ -69,7 +69,7 @@ final class Station {
                 feeder = new Feeder(
                         world, FeederSettings.read(entries, "test", (lat, lon) -> 0), identity, world.savedText);
                 loop = new EventLoop(
-                        world, feeder, new Watchdog(world, () -> feeder.report().headline()));
+                        world, feeder, new Watchdog(world, () -> feeder.status().summary()));
             } catch (BadSetting e) {
                 throw new IllegalArgumentException(e);
             }
@@ -98,17 +98,17 @@ final class Station {
         feeder = null;
     }
 
-    Report report() {
-        return feeder().report();
+    FeederStatus status() {
+        return feeder().status();
     }
 
-    SourceReport source() {
-        return report().sources().get(0);
+    SourceStatus source() {
+        return status().sources().get(0);
     }
 
-    RelayReport reportOn(FakeRelay relay) {
-        return report().relays().stream()
-                .filter(each -> each.address().key().equals(relay.address.key()))
+    RelayStatus statusOf(FakeRelay relay) {
+        return status().relays().stream()
+                .filter(each -> each.key().equals(relay.address.key()))
                 .findFirst()
                 .orElse(null);
     }

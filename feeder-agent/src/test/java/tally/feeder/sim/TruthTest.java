@@ -116,11 +116,11 @@ class TruthTest {
         }
         assertEquals(3, epochs().size());
         assertEquals(27, station.source().leftOut().get(LeftOut.AGGREGATE));
-        assertFalse(station.report().isFeeding());
+        assertFalse(station.status().isFeeding());
         tick(200, SECOND_12MHZ, 620);
 
         assertEquals(23, epochs().size(), 2);
-        assertTrue(station.report().isFeeding());
+        assertTrue(station.status().isFeeding());
         assertEquals(1, world.logged("it is an aggregate").size());
     }
 
@@ -215,7 +215,7 @@ class TruthTest {
         String[] forms = wholeAndTorn.split("\\|");
         start();
         sendText((forms[0].repeat(22) + forms[1]).repeat(30) + forms[0]);
-        assertTrue(station.report().isFeeding(), "nine in 200 are borne");
+        assertTrue(station.status().isFeeding(), "nine in 200 are borne");
 
         sendText((forms[1] + forms[0].repeat(3)).repeat(30));
         long published = station.source().receptions();
@@ -226,7 +226,7 @@ class TruthTest {
             sendText(forms[0]);
             assertTrue(second > 7 || station.source().receptions() == published);
         }
-        assertTrue(station.report().isFeeding() && station.source().receptions() > published);
+        assertTrue(station.status().isFeeding() && station.source().receptions() > published);
     }
 
     @Test

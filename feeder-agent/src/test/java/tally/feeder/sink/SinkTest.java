@@ -162,21 +162,21 @@ class SinkTest {
         client.send(seal(writer)).sync();
 
         assertEquals("1a310000000f4240ff0000", HexFormat.of().formatHex(drain(reader)));
-        assertEquals(1, outputs.statuses().get(2).unread());
+        assertEquals(1, outputs.statuses().get(2).unreadReceptions());
         assertTrue(host.log.contains("output one:3: a reader has connected; 1 receptions had none."));
     }
 
     @Test
     void statusShowsWhoFeedsUnderWhichKeyAndWhoIsAway() throws Exception {
-        assertEquals(SinkReport.State.AWAY, status().state());
+        assertEquals(KnownFeederStatus.State.AWAY, status().state());
         new Client(feeder, old).send(seal(writer)).sync();
 
         assertEquals(
-                List.of("Tom's roof", SinkReport.State.FEEDING, true),
+                List.of("Tom's roof", KnownFeederStatus.State.FEEDING, true),
                 List.of(status().name(), status().state(), status().oldKey()));
         assertTrue(host.log.contains("feeder Tom's roof: connected from 127.0.0.1, to the old key."));
         host.skip(66 * SECOND);
-        assertEquals(SinkReport.State.AWAY, status().state());
+        assertEquals(KnownFeederStatus.State.AWAY, status().state());
     }
 
     @Test
@@ -239,7 +239,7 @@ class SinkTest {
         assertEquals(1, sink.registry().batches());
     }
 
-    private SinkReport.FeederStatus status() {
+    private KnownFeederStatus status() {
         return sink.statuses(host.now()).get(0);
     }
 

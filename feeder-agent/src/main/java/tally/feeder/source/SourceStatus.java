@@ -6,21 +6,20 @@ import tally.feeder.beast.LeftOut;
 import tally.feeder.problem.Problem;
 
 /**
- * One source at one moment.
+ * One source at one moment. The names are those of the status JSON.
  *
  * @param name the setting that names it: source or uat
- * @param quietMillis since the last reception, or null if there was none
+ * @param quietS since the last reception, or null if there was none
  */
-public record SourceReport(
+public record SourceStatus(
         String name,
         String address,
         State state,
         @Nullable Problem problem,
-        boolean untimed,
-        @Nullable String format,
+        @Nullable String stream,
         long receptions,
-        long perSecond,
-        @Nullable Long quietMillis,
+        long receptionsPerS,
+        @Nullable Long quietS,
         Map<LeftOut, Long> leftOut) {
 
     /** The names are part of the status report. */

@@ -2,30 +2,31 @@ package tally.feeder.relay;
 
 import org.jspecify.annotations.Nullable;
 import tally.feeder.problem.Problem;
-import tally.feeder.wire.RelayAddress;
+import tally.feeder.wire.PublicKey;
 
 /**
- * One relay at one moment. Every batch since it was chosen is in exactly one of the three counts.
+ * One relay at one moment. Every batch since it was chosen is sent, missed or waiting. The names are those of the
+ * status JSON.
  *
  * @param problem why it is not being fed just now, if that is known
  * @param sentBytes all that its machine has acknowledged
- * @param sent acknowledged by its machine
- * @param missed gone from the backlog without that
  */
-public record RelayReport(
-        RelayAddress address,
+public record RelayStatus(
+        String address,
+        PublicKey key,
         boolean named,
         State state,
         @Nullable Problem problem,
-        @Nullable Problem lastError,
-        @Nullable Long sinceLastErrorMillis,
-        @Nullable Long nextTryMillis,
+        @Nullable String lastError,
+        @Nullable Long lastErrorAgoS,
+        @Nullable Long nextTryS,
         long sentBytes,
-        Count sent,
-        Count missed,
-        Count waiting) {
-    /** Batches, and the receptions in them. */
-    public record Count(long batches, long receptions) {}
+        long sentBatches,
+        long sentReceptions,
+        long missedBatches,
+        long missedReceptions,
+        long waitingBatches,
+        long waitingReceptions) {
 
     /** The names are part of the status report. */
     public enum State {

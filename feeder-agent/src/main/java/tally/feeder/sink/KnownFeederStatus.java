@@ -1,0 +1,34 @@
+package tally.feeder.sink;
+
+import org.jspecify.annotations.Nullable;
+import tally.feeder.wire.Place;
+import tally.feeder.wire.PublicKey;
+
+/** A feeder that is listed or connected, as the sink sees it. The names are those of the status JSON. */
+public record KnownFeederStatus(
+        PublicKey key,
+        @Nullable String name,
+        boolean listed,
+        State state,
+        @Nullable String address,
+        long receptions,
+        long receptionsPerS,
+        long dropped,
+        long missingBatches,
+        @Nullable Place place,
+        @Nullable String clock,
+        @Nullable String software,
+        boolean oldKey,
+        boolean cloned) {
+    /** The names are part of the JSON. */
+    public enum State {
+        FEEDING,
+        /** Connected, with no batch for a minute. */
+        QUIET,
+        AWAY
+    }
+
+    public boolean isConnected() {
+        return state != State.AWAY;
+    }
+}

@@ -1,0 +1,34 @@
+package tally.feeder.status;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Scripts and dashboards read these, so a change to one of the files beside this test is a change for owners. */
+class StatusFormatsTest {
+    private static String read(String name) throws IOException {
+        return Files.readString(Path.of("src/test/resources/status", name));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"feeder", "sink"})
+    void aStatusReadsBackAndGivesItsJsonTextAndMetrics(String kind) throws IOException {
+        ServiceStatus status = ServiceStatus.parse(read(kind + ".json"));
+
+        assertEquals(read(kind + ".json"), RecordJson.write(status) + "\n");
+        assertEquals(read(kind + ".txt"), StatusText.of(status));
+        assertEquals(read(kind + ".prom"), Prometheus.of(status, false, null, 1000));
+    }
+
+    @Test
+    void aServiceOfAnEarlierOrLaterReleaseIsUnderstood() throws IOException {
+        String json = read("feeder.json").replace("\"line_dropped\":0", "\"later_field\":[1]");
+
+        assertEquals(read("feeder.txt"), StatusText.of(ServiceStatus.parse(json)));
+    }
+}
