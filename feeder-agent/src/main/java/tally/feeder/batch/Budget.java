@@ -59,7 +59,7 @@ public final class Budget {
     }
 
     /** When more may be put on the line. */
-    public long solventAt() {
+    public long outOfDebtAt() {
         return balance >= 0 || !isSet() ? LONG_AGO : earnedAt + (long) Math.ceil(-balance / income);
     }
 

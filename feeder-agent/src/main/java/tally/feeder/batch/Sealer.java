@@ -31,7 +31,7 @@ public final class Sealer implements ReceptionConsumer {
     private int capacity = Observations.MAX_BATCH_BYTES;
     private long dueAt;
     private long heldSince = NEVER;
-    private long releasedAt;
+    private long heldClearedAt;
     private int epoch;
     private long droppedSinceSeal;
 
@@ -41,9 +41,9 @@ public final class Sealer implements ReceptionConsumer {
         this.allowance = allowance;
         writer = new BatchWriter(
                 identity, ByteBuffer.wrap(host.random(Long.BYTES)).getLong());
-        releasedAt = host.now();
+        heldClearedAt = host.now();
 
-        dueAt = releasedAt + SECOND;
+        dueAt = heldClearedAt + SECOND;
     }
 
     @Override
@@ -57,7 +57,7 @@ public final class Sealer implements ReceptionConsumer {
 
     @Override
     public void beginEpoch(long now) {
-        release(false, now);
+        sealHeld(false, now);
         epoch++;
     }
 
@@ -67,7 +67,7 @@ public final class Sealer implements ReceptionConsumer {
 
     public long poll(long now) {
         if (isDue(now)) {
-            release(false, now);
+            sealHeld(false, now);
             dueAt = now - dueAt < SECOND ? dueAt + SECOND : now + SECOND;
             allowance.poll(now);
         }
@@ -77,7 +77,7 @@ public final class Sealer implements ReceptionConsumer {
 
     /** Seals what there is, and reports every drop. */
     public void finish(long now) {
-        release(true, now);
+        sealHeld(true, now);
     }
 
     private boolean isStale(long now) {
@@ -88,7 +88,7 @@ public final class Sealer implements ReceptionConsumer {
     private void makeRoom(long now) {
         boolean allFits = held.size() <= allowance.burstBytes(now);
         if (allFits || capacity == MAX_HELD_BYTES || isStale(now)) {
-            release(false, now);
+            sealHeld(false, now);
         } else {
             holdWholeSeconds();
         }
@@ -99,7 +99,7 @@ public final class Sealer implements ReceptionConsumer {
         held.ensureCapacity(capacity);
     }
 
-    private void release(boolean last, long now) {
+    private void sealHeld(boolean last, long now) {
         if (held.count() > 0 || droppedSinceSeal > 0) {
             // What was read before a long pause is dated when it was read, and so expires unsent.
             long sealedAt = isStale(now) ? heldSince : now;
@@ -112,7 +112,7 @@ public final class Sealer implements ReceptionConsumer {
             backlog.expire(now);
         }
         heldSince = NEVER;
-        releasedAt = now;
+        heldClearedAt = now;
     }
 
     private void sealAll(long sealedAt, long now) {
@@ -131,7 +131,7 @@ public final class Sealer implements ReceptionConsumer {
         if (chooser == null) {
             chooser = new Chooser();
         }
-        int dropped = held.count() - chooser.choose(held, bytes, Math.min(SECOND, now - releasedAt), now);
+        int dropped = held.count() - chooser.choose(held, bytes, Math.min(SECOND, now - heldClearedAt), now);
         droppedSinceSeal += dropped;
         allowance.drop(dropped, cause, now);
         write(chooser, sealedAt, now);

@@ -32,7 +32,7 @@ import tally.feeder.wire.VerifiedBatch;
  */
 final class Demo {
     /** Lets the last frames cross the loopback before the feeder is stopped. */
-    private static final long SETTLE_MILLIS = 100;
+    private static final long LAST_FRAMES_MILLIS = 100;
 
     private final LinuxHost host;
     private final PrintStream out;
@@ -80,7 +80,7 @@ final class Demo {
         loop.runUntil(host::stopRequested, millis);
         String status = StatusText.of(feeder.status());
         EventLoop ending = new EventLoop(host, feeder, sink);
-        ending.runFor(SETTLE_MILLIS);
+        ending.runFor(LAST_FRAMES_MILLIS);
         feeder.stop(ending);
         SimulatedReceiver.Checksum sent = receiver.sent();
         boolean whole = sent.count > 0 && sent.count == verified.count && sent.sum == verified.sum;

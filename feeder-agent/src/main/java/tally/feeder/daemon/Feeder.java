@@ -99,7 +99,7 @@ public final class Feeder implements Part {
         issuer.poll(clock(), chosen, now);
         deadline = Math.min(deadline, relays.poll(now));
         allowance.limitLineTo(relays.lineRate(), now);
-        if (!stopping && (discovery.poll(now) || relays.hasNews())) {
+        if (!stopping && (discovery.poll(now) || relays.conditionHasChanged())) {
             deadline = chooseRelays(now) ? now : deadline;
         }
         return Math.min(deadline, summary.poll(now));
@@ -189,7 +189,7 @@ public final class Feeder implements Part {
     /** Returns whether the choice has changed, so that a new relay needs its first turn. */
     private boolean chooseRelays(long now) {
         List<Choice> before = chosen;
-        chosen = discovery.choose(relays.standings(), now);
+        chosen = discovery.choose(relays.conditions(), now);
         relays.match(chosen, now);
         return !chosen.equals(before);
     }

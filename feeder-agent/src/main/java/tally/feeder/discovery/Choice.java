@@ -6,10 +6,10 @@ import tally.feeder.wire.RelayAddress;
 /**
  * A relay that should be fed.
  *
- * @param giver the scope of the relay that suggested it, or null if the owner named it
+ * @param suggesterScope the scope of the relay that suggested it, or null if the owner named it
  */
 public record Choice(
-        RelayAddress relay, Role role, @Nullable Scope giver) {
+        RelayAddress relay, Role role, @Nullable Scope suggesterScope) {
     /** Why it is fed, which decides when it is given up. */
     public enum Role {
         /** The owner's, kept for ever. */

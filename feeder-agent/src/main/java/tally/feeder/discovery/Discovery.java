@@ -53,7 +53,7 @@ public final class Discovery {
         }
         Hint anchor = hints.anchor();
         if (anchor != null && settings.slots() > chosen.size() && !RelaySelector.clashes(anchor.relay(), chosen)) {
-            chosen.add(new Choice(anchor.relay(), Choice.Role.ANCHOR, anchor.giver()));
+            chosen.add(new Choice(anchor.relay(), Choice.Role.ANCHOR, anchor.suggesterScope()));
         }
         return chosen;
     }
@@ -71,11 +71,12 @@ public final class Discovery {
         return now >= dueAt;
     }
 
-    public List<Choice> choose(List<Standing> held, long now) {
-        for (Standing standing : held) {
-            if (RelaySelector.isHopeless(standing, now)) {
-                giveUp(standing, now);
-            } else if (!standing.choice().isNamed() && standing.availability() == Standing.Availability.STEADY) {
+    public List<Choice> choose(List<RelayCondition> held, long now) {
+        for (RelayCondition condition : held) {
+            if (RelaySelector.isToBeGivenUp(condition, now)) {
+                giveUp(condition, now);
+            } else if (!condition.choice().isNamed()
+                    && condition.availability() == RelayCondition.Availability.STEADY) {
                 replacing.reset();
             }
         }
@@ -83,16 +84,16 @@ public final class Discovery {
         List<Choice> chosen = RelaySelector.select(held, settings.slots(), now, kept -> pick(kept, now));
         for (Choice choice : chosen) {
             if (choice.role() == Choice.Role.ANCHOR) {
-                hints.setAnchor(new Hint(choice.relay(), requireNonNull(choice.giver())));
+                hints.setAnchor(new Hint(choice.relay(), requireNonNull(choice.suggesterScope())));
             }
         }
         return chosen;
     }
 
-    private void giveUp(Standing standing, long now) {
-        avoidedUntil.put(standing.choice().relay().key(), Math.max(now + HOUR, standing.retryAt()));
+    private void giveUp(RelayCondition condition, long now) {
+        avoidedUntil.put(condition.choice().relay().key(), Math.max(now + HOUR, condition.retryAt()));
         pickAt = now + replacing.nextWait(MAX_REPLACEMENT_WAIT_MILLIS, host.random(1)[0]);
-        if (standing.choice().role() == Choice.Role.ANCHOR) {
+        if (condition.choice().role() == Choice.Role.ANCHOR) {
             hints.setAnchor(null);
         }
     }

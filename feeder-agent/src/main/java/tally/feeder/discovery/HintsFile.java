@@ -27,7 +27,7 @@ final class HintsFile {
     private static final String HEADING = "tally-feeder hints 1";
 
     /** Lets a first list and the choice made from it share one write. */
-    private static final long SETTLE_MILLIS = 2 * SECOND;
+    private static final long SAVE_DELAY_MILLIS = 2 * SECOND;
 
     private final Host host;
     private final Hints hints;
@@ -58,7 +58,7 @@ final class HintsFile {
         if (saving != null) {
             awaitSave(saving);
         } else if (hints.revision() != savedRevision) {
-            dueAt = Math.min(dueAt, Math.max(allowedAt, now + SETTLE_MILLIS));
+            dueAt = Math.min(dueAt, Math.max(allowedAt, now + SAVE_DELAY_MILLIS));
             if (now >= dueAt) {
                 save(now);
             }
@@ -92,7 +92,7 @@ final class HintsFile {
         Hint anchor = hints.anchor();
         if (anchor != null) {
             text.append("anchor ")
-                    .append(anchor.giver())
+                    .append(anchor.suggesterScope())
                     .append(' ')
                     .append(anchor.relay())
                     .append('\n');
@@ -100,7 +100,7 @@ final class HintsFile {
         for (Map.Entry<PublicKey, Map<PublicKey, Hint>> source :
                 hints.bySource().entrySet()) {
             for (Hint hint : source.getValue().values()) {
-                text.append("hint ").append(hint.giver()).append(' ').append(hint.relay());
+                text.append("hint ").append(hint.suggesterScope()).append(' ').append(hint.relay());
                 text.append(' ').append(source.getKey()).append('\n');
             }
         }

@@ -21,22 +21,23 @@ final class RelaySelector {
      *
      * @param pick is given the relays that stay, and returns a further one or null
      */
-    static List<Choice> select(List<Standing> held, int slots, long now, Function<List<Choice>, @Nullable Hint> pick) {
+    static List<Choice> select(
+            List<RelayCondition> held, int slots, long now, Function<List<Choice>, @Nullable Hint> pick) {
         List<Choice> chosen = new ArrayList<>();
         int wanted = slots;
-        for (Standing standing : held) {
-            if (isHopeless(standing, now)) {
+        for (RelayCondition condition : held) {
+            if (isToBeGivenUp(condition, now)) {
                 continue;
             }
-            Choice choice = standing.choice();
+            Choice choice = condition.choice();
             boolean firstHinted =
                     !choice.isNamed() && chosen.get(chosen.size() - 1).isNamed();
             // Not before it has an address, or a hint that leads nowhere would be kept for a week.
-            if (firstHinted && chosen.size() < slots && standing.hasAddress()) {
-                choice = new Choice(choice.relay(), Choice.Role.ANCHOR, choice.giver());
+            if (firstHinted && chosen.size() < slots && condition.hasAddress()) {
+                choice = new Choice(choice.relay(), Choice.Role.ANCHOR, choice.suggesterScope());
             }
             wanted += choice.role() != Choice.Role.SPARE
-                            && standing.availability().isAway()
+                            && condition.availability().isAway()
                     ? 1
                     : 0;
             if (chosen.size() < wanted) {
@@ -45,21 +46,21 @@ final class RelaySelector {
         }
         Hint hint = chosen.size() < wanted ? pick.apply(chosen) : null;
         if (hint != null) {
-            chosen.add(new Choice(hint.relay(), Choice.Role.SPARE, hint.giver()));
+            chosen.add(new Choice(hint.relay(), Choice.Role.SPARE, hint.suggesterScope()));
         }
         return chosen;
     }
 
-    static boolean isHopeless(Standing standing, long now) {
-        Standing.Availability availability = standing.availability();
-        long unreachable = now - standing.workedAt();
-        return switch (standing.choice().role()) {
+    static boolean isToBeGivenUp(RelayCondition condition, long now) {
+        RelayCondition.Availability availability = condition.availability();
+        long unreachable = now - condition.workedAt();
+        return switch (condition.choice().role()) {
             case NAMED -> false;
             case ANCHOR -> unreachable >= ANCHOR_TIMEOUT_MILLIS;
             case SPARE ->
                 unreachable >= SPARE_TIMEOUT_MILLIS
-                        || availability == Standing.Availability.FORBIDDEN
-                        || availability == Standing.Availability.SENT_AWAY;
+                        || availability == RelayCondition.Availability.FORBIDDEN
+                        || availability == RelayCondition.Availability.SENT_AWAY;
         };
     }
 

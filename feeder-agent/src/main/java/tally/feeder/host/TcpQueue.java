@@ -41,7 +41,8 @@ final class TcpQueue {
         for (int candidate = 0, end = MAX_DESCRIPTOR; candidate < end; candidate++) {
             if (Libc.getsockname(candidate, address, new int[] {address.length}) == 0 && holds(address, local)) {
                 if (Libc.getpeername(candidate, address, new int[] {address.length}) != 0) {
-                    // Probably this one, unless an older socket had the port before. There is no need to look far.
+                    // This is probably the connection, already reset. In case it is an older socket, the search goes on
+                    // a little.
                     end = Math.min(end, candidate + 1024);
                 } else if (holds(address, remote)) {
                     return candidate;

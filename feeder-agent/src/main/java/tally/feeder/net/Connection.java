@@ -19,7 +19,7 @@ import tally.feeder.wire.WireRecord;
 
 /**
  * A Noise channel on a link, for either role, with the protocol's deadlines and heartbeats. One turn is {@link #read},
- * {@link #next} until null, any sends, then {@link #settle}. After an exception it can only be closed.
+ * {@link #next} until null, any sends, then {@link #endTurn}. After an exception it can only be closed.
  */
 public final class Connection {
     /** Each read costs at least this much of the allowance, so that a trickle cannot keep the loop awake. */
@@ -107,7 +107,7 @@ public final class Connection {
     }
 
     /** Sends a heartbeat if one is due, enforces the deadlines, and returns the next. */
-    public long settle(Phase phase, long now) throws IOException {
+    public long endTurn(Phase phase, long now) throws IOException {
         long openingExpiresAt = phase.isOpening() ? connectedAt + Timers.OPENING_TIMEOUT_MILLIS : NEVER;
         boolean beating = phase == Phase.OPEN && !channel.outgoing().hasRemaining();
         if (beating && now >= sentAt + Timers.HEARTBEAT_MILLIS) {

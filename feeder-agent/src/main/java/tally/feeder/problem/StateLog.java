@@ -14,9 +14,9 @@ import org.slf4j.event.Level;
  */
 public final class StateLog {
     private static final long REMINDER_MILLIS = 6 * HOUR;
-    private static final long MIN_SETTLE_MILLIS = 5 * SECOND;
+    private static final long MIN_HOLD_MILLIS = 5 * SECOND;
     /** Two lines for each such wait keep a day under 400 lines, with the 288 summaries. */
-    private static final long MAX_SETTLE_MILLIS = 40 * MINUTE;
+    private static final long MAX_HOLD_MILLIS = 40 * MINUTE;
 
     /** Without a problem, all is well. */
     private record Line(@Nullable Problem problem, String text, long at) {}
@@ -24,8 +24,8 @@ public final class StateLog {
     private final String subject;
     private final RateLimitedLog log;
     private @Nullable Line written;
-    private @Nullable Line unsettled;
-    private long settleMillis = MIN_SETTLE_MILLIS;
+    private @Nullable Line heldBack;
+    private long holdMillis = MIN_HOLD_MILLIS;
 
     public StateLog(String subject, RateLimitedLog log) {
         this.subject = subject;
@@ -43,30 +43,29 @@ public final class StateLog {
     }
 
     public void poll(long now) {
-        if (unsettled != null && now - unsettled.at() >= settleMillis) {
-            written = unsettled;
-            unsettled = null;
-            settleMillis = Math.min(MAX_SETTLE_MILLIS, 4 * settleMillis);
+        if (heldBack != null && now - heldBack.at() >= holdMillis) {
+            written = heldBack;
+            heldBack = null;
+            holdMillis = Math.min(MAX_HOLD_MILLIS, 4 * holdMillis);
             log.force(written.problem() == null ? Level.INFO : Level.WARN, written.text());
         }
     }
 
     private void report(Line line) {
-        Line latest = unsettled != null ? unsettled : written;
+        Line latest = heldBack != null ? heldBack : written;
         boolean repeat =
                 latest != null && line.problem() != null && line.problem().equals(latest.problem());
         if (repeat && line.at() - requireNonNull(latest).at() < REMINDER_MILLIS) {
             log.holdBack();
-        } else if (unsettled != null) {
+        } else if (heldBack != null) {
             log.holdBack();
-            unsettled = line;
+            heldBack = line;
         } else if (log.write(line.problem() == null ? Level.INFO : Level.WARN, line.text())) {
-            settleMillis = written == null || line.at() - written.at() > 2 * MAX_SETTLE_MILLIS
-                    ? MIN_SETTLE_MILLIS
-                    : settleMillis;
+            holdMillis =
+                    written == null || line.at() - written.at() > 2 * MAX_HOLD_MILLIS ? MIN_HOLD_MILLIS : holdMillis;
             written = line;
         } else {
-            unsettled = line;
+            heldBack = line;
             if (written != null) {
                 log.force(Level.WARN, subject + ": " + ProblemKind.KEEPS_CHANGING.with() + ".");
             }

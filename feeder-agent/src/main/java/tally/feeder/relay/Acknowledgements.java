@@ -17,7 +17,8 @@ final class Acknowledgements {
 
     /** Asks the kernel. Call it before each turn's writes, so that a stall counts from the first that is not answered. */
     void update(long written, long now) throws IOException {
-        // Also before the first write: a connection that has failed can no longer be found.
+        // The kernel is asked before the first write too, because the socket's descriptor can be found only while it is
+        // connected.
         long acknowledged = written == bytes && written > 0 ? bytes : Math.max(bytes, written - link.unacknowledged());
         if (acknowledged > bytes || acknowledged == written) {
             progressAt = now;

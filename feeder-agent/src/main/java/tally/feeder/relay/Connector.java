@@ -109,8 +109,8 @@ final class Connector {
                 opening = sessions.apply(link, requireNonNull(dialer.address()));
             }
             try {
-                opening.listen(now);
-                deadline = opening.phase().isOpening() ? opening.settle(now) : now;
+                opening.receive(now);
+                deadline = opening.phase().isOpening() ? opening.endTurn(now) : now;
                 return opening.phase().isOpening() ? null : opening;
             } catch (IOException e) {
                 Problem cause = Problem.of(e);

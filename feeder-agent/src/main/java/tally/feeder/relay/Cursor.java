@@ -31,13 +31,13 @@ final class Cursor {
     private final RecentlyAcknowledged recent = new RecentlyAcknowledged();
     private boolean archives;
     /** Nothing before this is sent, so that a relay that has once been spared a batch is never offered it. */
-    private long floor;
+    private long oldestSendable;
 
     private long next;
     private int bytesInFlight;
     // The first batch that is neither sent nor missed, and the receptions before it.
-    private long settled;
-    private long settledReceptions;
+    private long firstWaiting;
+    private long receptionsBeforeWaiting;
     private long sentBatches;
     private long sentReceptions;
     private long missedBatches;
@@ -46,9 +46,9 @@ final class Cursor {
     Cursor(Backlog backlog) {
         this.backlog = backlog;
         next = backlog.oldestFresh();
-        floor = next;
-        settled = next;
-        settledReceptions = backlog.receptionsBefore(next);
+        oldestSendable = next;
+        firstWaiting = next;
+        receptionsBeforeWaiting = backlog.receptionsBefore(next);
     }
 
     /** Whether the relay is also sent what is no longer fresh. */
@@ -62,16 +62,16 @@ final class Cursor {
     }
 
     void skipExpired() {
-        floor = Math.max(floor, archives ? backlog.oldest() : backlog.oldestFresh());
-        next = Math.max(next, floor);
+        oldestSendable = Math.max(oldestSendable, archives ? backlog.oldest() : backlog.oldestFresh());
+        next = Math.max(next, oldestSendable);
         if (inFlight.isEmpty()) {
-            missUpTo(floor, backlog.receptionsBefore(floor));
+            missUpTo(oldestSendable, backlog.receptionsBefore(oldestSendable));
         }
     }
 
     /** Gives up all that has not been written. */
     void skipToNewest() {
-        floor = backlog.next();
+        oldestSendable = backlog.next();
         skipExpired();
     }
 
@@ -130,12 +130,12 @@ final class Cursor {
             spare.push(batch);
             bytesInFlight -= batch.length;
             recent.add(batch.sequence, now);
-            if (batch.sequence >= settled) {
+            if (batch.sequence >= firstWaiting) {
                 missUpTo(batch.sequence, batch.receptionsBefore);
                 sentBatches++;
                 sentReceptions += batch.receptionsAfter - batch.receptionsBefore;
-                settled++;
-                settledReceptions = batch.receptionsAfter;
+                firstWaiting++;
+                receptionsBeforeWaiting = batch.receptionsAfter;
             }
         }
     }
@@ -164,10 +164,10 @@ final class Cursor {
 
     /** How long ago the oldest waiting batch was sealed. */
     long lag(long now) {
-        if (settled < floor) {
+        if (firstWaiting < oldestSendable) {
             return now - Math.min(now, inFlightSealedAt());
         }
-        return settled < backlog.next() ? now - backlog.sealedAt(settled) : 0;
+        return firstWaiting < backlog.next() ? now - backlog.sealedAt(firstWaiting) : 0;
     }
 
     long missedBatches() {
@@ -187,23 +187,23 @@ final class Cursor {
     }
 
     long waitingBatches() {
-        return backlog.next() - settled;
+        return backlog.next() - firstWaiting;
     }
 
     long waitingReceptions() {
-        return backlog.receptionsBefore(backlog.next()) - settledReceptions;
+        return backlog.receptionsBefore(backlog.next()) - receptionsBeforeWaiting;
     }
 
     private void missUpTo(long sequence, long receptionsBefore) {
-        if (sequence > settled) {
-            missedBatches += sequence - settled;
-            missedReceptions += receptionsBefore - settledReceptions;
-            settled = sequence;
-            settledReceptions = receptionsBefore;
+        if (sequence > firstWaiting) {
+            missedBatches += sequence - firstWaiting;
+            missedReceptions += receptionsBefore - receptionsBeforeWaiting;
+            firstWaiting = sequence;
+            receptionsBeforeWaiting = receptionsBefore;
         }
     }
 
     private long unread(long now) {
-        return Math.min(Math.min(next, settled), recent.first(now));
+        return Math.min(Math.min(next, firstWaiting), recent.first(now));
     }
 }

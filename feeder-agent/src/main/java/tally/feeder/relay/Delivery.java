@@ -57,7 +57,7 @@ final class Delivery {
     /** One turn. With {@code last}, it hangs up once all is acknowledged. After an exception it can only be closed. */
     long poll(boolean last, long now) throws IOException {
         try {
-            session.listen(now);
+            session.receive(now);
         } finally {
             cursor.acknowledge(session.bytesSent(), now);
         }
@@ -76,7 +76,7 @@ final class Delivery {
                 session.endOutput();
             }
         }
-        deadline = Math.min(deadline, session.settle(now));
+        deadline = Math.min(deadline, session.endTurn(now));
         if (!cursor.archives() && now - Timers.MAX_IN_FLIGHT_AGE_MILLIS >= cursor.inFlightSealedAt()) {
             throw ProblemKind.TOO_SLOW.with().exception();
         }
@@ -100,8 +100,8 @@ final class Delivery {
             } else if (!cursor.isNextFresh() && session.limit() == null) {
                 // The relay archived in its last session, and has not yet said that it still does.
                 return openedAt + Timers.OFFER_TIMEOUT_MILLIS;
-            } else if (now < context.budget().solventAt()) {
-                return context.budget().solventAt();
+            } else if (now < context.budget().outOfDebtAt()) {
+                return context.budget().outOfDebtAt();
             } else if (!pacer.allowsInFlight(cursor.bytesInFlight() + cursor.nextLength())) {
                 long waited = now - cursor.inFlightWrittenAt();
                 return now + Math.max(Timers.MIN_CHECK_MILLIS, Math.min(Timers.MAX_CHECK_MILLIS, waited / 4));

@@ -65,8 +65,8 @@ final class LineMeter {
         }
     }
 
-    long solventAt() {
-        return budget.solventAt();
+    long outOfDebtAt() {
+        return budget.outOfDebtAt();
     }
 
     private long cost(long bytes) {

@@ -8,8 +8,8 @@ import java.net.InetAddress;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.discovery.Choice;
-import tally.feeder.discovery.Standing;
-import tally.feeder.discovery.Standing.Availability;
+import tally.feeder.discovery.RelayCondition;
+import tally.feeder.discovery.RelayCondition.Availability;
 import tally.feeder.limit.Millis;
 import tally.feeder.limit.Timers;
 import tally.feeder.problem.Format;
@@ -46,7 +46,7 @@ final class Relay {
     private long dialAt = LONG_AGO;
     private long bytesOfClosedSessions;
     private Availability availability = Availability.UNPROVEN;
-    private @Nullable Standing reported;
+    private @Nullable RelayCondition lastCondition;
     private @Nullable Problem lastError;
     private long lastErrorAt;
 
@@ -148,15 +148,15 @@ final class Relay {
         return delivery == null ? connector.address() : delivery.session().address();
     }
 
-    boolean hasNews() {
-        return reported == null
-                || reported.availability() != availability
-                || reported.hasAddress() != (inetAddress() != null);
+    boolean conditionHasChanged() {
+        return lastCondition == null
+                || lastCondition.availability() != availability
+                || lastCondition.hasAddress() != (inetAddress() != null);
     }
 
-    Standing standing() {
-        reported = new Standing(choice, availability, workedAt(), dialAt, inetAddress() != null);
-        return reported;
+    RelayCondition condition() {
+        lastCondition = new RelayCondition(choice, availability, workedAt(), dialAt, inetAddress() != null);
+        return lastCondition;
     }
 
     long bytesSent() {
@@ -223,7 +223,7 @@ final class Relay {
             availability = Availability.STEADY;
         }
         health.review(open.session(), now);
-        if (now >= open.stalledAt() || now < context.budget().solventAt()) {
+        if (now >= open.stalledAt() || now < context.budget().outOfDebtAt()) {
             gauge.forget();
         } else {
             long lag = cursor.lag(now);
@@ -244,7 +244,7 @@ final class Relay {
 
     private long dial(long now) {
         if (!connector.isBusy()) {
-            dialAt = now < dialAt ? dialAt : Math.max(dialAt, context.budget().solventAt());
+            dialAt = now < dialAt ? dialAt : Math.max(dialAt, context.budget().outOfDebtAt());
             if (now < dialAt) {
                 return dialAt;
             }

@@ -40,7 +40,7 @@ public final class RelayProbe implements Part {
             if (session == null) {
                 return connector.deadline();
             }
-            session.listen(now);
+            session.receive(now);
             passesAt = Math.min(passesAt, now + LINGER_MILLIS);
             if (now < passesAt) {
                 return passesAt;

@@ -6,8 +6,8 @@ import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import tally.feeder.discovery.Choice;
+import tally.feeder.discovery.RelayCondition;
 import tally.feeder.discovery.Scope;
-import tally.feeder.discovery.Standing;
 import tally.feeder.problem.RateLimitedLog;
 
 /** The relays that are being fed. It opens and closes them to match the choice that it is handed. */
@@ -32,7 +32,7 @@ public final class Relays {
             all.add(takeOrOpen(choice, former));
         }
         for (Relay relay : former) {
-            boolean failed = relay.standing().availability().compareTo(Standing.Availability.UNPROVEN) > 0;
+            boolean failed = relay.condition().availability().compareTo(RelayCondition.Availability.UNPROVEN) > 0;
             hintedLog.info(relay.subject() + (failed ? " is given up." : " is no longer needed."));
             relay.close(now);
             bytesOfFormer += relay.bytesSent();
@@ -74,19 +74,19 @@ public final class Relays {
         return count;
     }
 
-    /** Whether a standing has changed since {@link #standings()} was last called. */
-    public boolean hasNews() {
-        boolean news = false;
+    /** Whether a condition has changed since {@link #conditions()} was last called. */
+    public boolean conditionHasChanged() {
+        boolean changed = false;
         for (int i = 0; i < all.size(); i++) {
-            news |= all.get(i).hasNews();
+            changed |= all.get(i).conditionHasChanged();
         }
-        return news;
+        return changed;
     }
 
-    public List<Standing> standings() {
-        List<Standing> standings = new ArrayList<>();
-        all.forEach(relay -> standings.add(relay.standing()));
-        return standings;
+    public List<RelayCondition> conditions() {
+        List<RelayCondition> conditions = new ArrayList<>();
+        all.forEach(relay -> conditions.add(relay.condition()));
+        return conditions;
     }
 
     /** From now on, send what is left and hang up. */
@@ -130,9 +130,9 @@ public final class Relays {
 
     /** Two names can lead to one host, which only shows now. */
     private boolean mayDial(Choice choice, InetAddress address) {
-        Scope giver = choice.giver();
-        return giver == null
-                || (giver.mayName(address)
+        Scope suggesterScope = choice.suggesterScope();
+        return suggesterScope == null
+                || (suggesterScope.mayName(address)
                         && all.stream()
                                 .noneMatch(other -> !other.choice().isNamed()
                                         && !other.choice().relay().equals(choice.relay())

@@ -87,7 +87,7 @@ final class Session {
     }
 
     /** Takes in what the relay has acknowledged and sent. Every turn begins with it. */
-    void listen(long now) throws IOException {
+    void receive(long now) throws IOException {
         acknowledged.update(connection.bytesWritten(), now);
 
         connection.read(now);
@@ -96,7 +96,8 @@ final class Session {
                 handle(record);
             }
         } finally {
-            // Also before a failure is reported, which is then not put down to the handshake.
+            // This leaves the handshake's phase even if a record then ends the session, so that the key is not blamed
+            // for that.
             greet(now);
         }
     }
@@ -125,8 +126,8 @@ final class Session {
     }
 
     /** Enforces the deadlines, and returns the next. Every turn ends with it. */
-    long settle(long now) throws IOException {
-        long deadline = connection.settle(phase, now);
+    long endTurn(long now) throws IOException {
+        long deadline = connection.endTurn(phase, now);
         meter.update(connection, now);
         meter.requireQuietRelay(now);
         long expiresAt = isOutstanding() ? acknowledged.progressAt() + Timers.STALL_TIMEOUT_MILLIS : NEVER;

@@ -132,7 +132,7 @@ public final class SerialDevice implements SerialLink {
             Natives.loadSerialLibrary();
             SerialPort port = SerialPort.getCommPort(device.toString());
             try {
-                pump(port, device);
+                readUntilClosed(port, device);
             } finally {
                 port.closePort();
             }
@@ -154,7 +154,7 @@ public final class SerialDevice implements SerialLink {
         }
     }
 
-    private void pump(SerialPort port, Path device) throws IOException {
+    private void readUntilClosed(SerialPort port, Path device) throws IOException {
         Speed current = wanted;
         configure(port, current);
         port.setComPortTimeouts(SerialPort.TIMEOUT_READ_SEMI_BLOCKING, READ_TIMEOUT_MILLIS, 0);

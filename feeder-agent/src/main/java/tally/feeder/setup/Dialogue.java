@@ -53,7 +53,7 @@ public final class Dialogue {
         }
     }
 
-    Entry insist(String question, Setting<?> setting, String offer) throws IOException {
+    Entry askUntilAnswered(String question, Setting<?> setting, String offer) throws IOException {
         Entry entry = null;
         while (entry == null) {
             entry = ask(question, setting, offer);

@@ -142,7 +142,7 @@ final class Interview {
     }
 
     private void ask(String question, Setting<?> setting, String offer) throws BadSetting, IOException {
-        Entry answer = owner.insist(question, setting, offer);
+        Entry answer = owner.askUntilAnswered(question, setting, offer);
         // A default that is merely confirmed gets no line.
         if (entries.has(setting) || !answer.value().equals(setting.fallback()) || setting == Setting.SOURCE) {
             entries = entries.overriddenBy(Entries.of(List.of(answer)));

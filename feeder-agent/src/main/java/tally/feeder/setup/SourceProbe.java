@@ -44,7 +44,7 @@ final class SourceProbe implements ReceptionConsumer {
                 .toList();
         EventLoop loop = new EventLoop(host);
         sources.forEach(source -> loop.add(now -> source.poll(now, true)));
-        loop.runUntil(() -> sources.stream().allMatch(source -> isSettled(source.status(host.now()))), timeoutMillis);
+        loop.runUntil(() -> sources.stream().allMatch(source -> hasResult(source.status(host.now()))), timeoutMillis);
         if (listener != null
                 && sources.stream().anyMatch(source -> source.status(host.now()).receptions() > 0)) {
             listening.add(listener);
@@ -57,7 +57,7 @@ final class SourceProbe implements ReceptionConsumer {
         return reports;
     }
 
-    private static boolean isSettled(SourceStatus report) {
+    private static boolean hasResult(SourceStatus report) {
         // A silent serial device may only be waiting for its start command, which comes late in the search.
         Problem problem = report.problem();
         boolean searching = problem != null

@@ -32,9 +32,9 @@ public final class FeederRegistry {
     private final Host host;
     private final VerifiedConsumer consumer;
     /** Apart, so that no number of strangers makes the sink forget a listed feeder. */
-    private final Map<PublicKey, FeederRecord> listed = new HashMap<>();
+    private final Map<PublicKey, KnownFeeder> listed = new HashMap<>();
 
-    private final Map<PublicKey, FeederRecord> unlisted = new BoundedMap<>(SinkSettings.MAX_KEYS);
+    private final Map<PublicKey, KnownFeeder> unlisted = new BoundedMap<>(SinkSettings.MAX_KEYS);
     private final Map<PublicKey, StateLog> sessionLogs = new HashMap<>();
     /** Anybody can make up keys, so the comings and goings of unlisted ones share one allowance of lines. */
     private final RateLimitedLog unlistedLog;
@@ -94,15 +94,15 @@ public final class FeederRegistry {
         return "feeder " + (name.isEmpty() ? key + " (no name)" : name);
     }
 
-    /** Only a feeder's first session and its last are news. */
+    /** Of a feeder's overlapping sessions, only the start of the first and the end of the last are logged. */
     void opened(PublicKey key, String address, boolean underOldKey) {
-        if (recordOf(key).opened(address, underOldKey)) {
+        if (known(key).opened(address, underOldKey)) {
             logSession(key, "connected from " + address + (underOldKey ? ", to the old key." : "."));
         }
     }
 
     void closed(PublicKey key, Problem why) {
-        if (recordOf(key).closed()) {
+        if (known(key).closed()) {
             logSession(key, "left: " + why);
         }
     }
@@ -122,16 +122,16 @@ public final class FeederRegistry {
         return refusals;
     }
 
-    FeederRecord recordOf(PublicKey key) {
+    KnownFeeder known(PublicKey key) {
         if (!isListed(key)) {
-            return unlisted.computeIfAbsent(key, this::newRecord);
+            return unlisted.computeIfAbsent(key, this::newFeeder);
         }
         return listed.computeIfAbsent(
-                key, each -> Objects.requireNonNullElseGet(unlisted.remove(key), () -> newRecord(key)));
+                key, each -> Objects.requireNonNullElseGet(unlisted.remove(key), () -> newFeeder(key)));
     }
 
     void add(VerifiedBatch batch, long now) throws ProtocolException {
-        FeederRecord feeder = recordOf(batch.key());
+        KnownFeeder feeder = known(batch.key());
         long missingBefore = feeder.missing();
         if (feeder.add(batch, () -> subject(batch.key()), now)) {
             missing += feeder.missing() - missingBefore;
@@ -144,7 +144,7 @@ public final class FeederRegistry {
     }
 
     void add(ReceiverInfo info, byte[] signed) {
-        recordOf(info.key()).describedAs(info);
+        known(info.key()).describedAs(info);
         consumer.info(info.key(), signed);
     }
 
@@ -159,7 +159,7 @@ public final class FeederRegistry {
         Set<PublicKey> shown = new LinkedHashSet<>(settings.listed().keySet());
         shown.addAll(connected);
         return shown.stream()
-                .map(key -> recordOf(key).status(settings, connected.contains(key), now))
+                .map(key -> known(key).status(settings, connected.contains(key), now))
                 .toList();
     }
 
@@ -169,7 +169,7 @@ public final class FeederRegistry {
     }
 
     /** Each feeder has its own lines for gaps, so that none can hide another's. */
-    private FeederRecord newRecord(PublicKey key) {
+    private KnownFeeder newFeeder(PublicKey key) {
         LogOutput output = new LogOutput() {
             @Override
             public long now() {
@@ -183,6 +183,6 @@ public final class FeederRegistry {
                 }
             }
         };
-        return new FeederRecord(key, new RateLimitedLog(output), host.now());
+        return new KnownFeeder(key, new RateLimitedLog(output), host.now());
     }
 }

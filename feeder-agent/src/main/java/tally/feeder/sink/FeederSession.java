@@ -62,7 +62,7 @@ final class FeederSession {
                 handle(record, now);
             }
             phase = phase == Phase.HANDSHAKE && connection.isHandshaken() ? Phase.GREETING : phase;
-            return connection.settle(phase, now);
+            return connection.endTurn(phase, now);
         } catch (ProtocolException e) {
             dismiss(WireRecord.Goodbye.PROTOCOL, Problem.of(e), now);
         } catch (IOException e) {

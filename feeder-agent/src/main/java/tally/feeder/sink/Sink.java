@@ -164,7 +164,7 @@ public final class Sink implements Part {
         return key != null && registry.isListed(key);
     }
 
-    /** By phase, because a first handshake message can be replayed by anybody who saw it, and a Hello cannot. */
+    /** Each phase is limited apart. Anybody can replay a first handshake message, and must not push an open session out with it. */
     private void limitKey(FeederSession changed, long now) {
         PublicKey key = changed.key();
         if (key != null) {

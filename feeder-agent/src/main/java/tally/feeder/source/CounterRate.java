@@ -66,13 +66,13 @@ final class CounterRate {
             if (now - windowAt < WINDOW_MILLIS) {
                 return;
             }
-            judge((double) (counter - windowCounter) * SECOND / (now - windowAt));
+            classify((double) (counter - windowCounter) * SECOND / (now - windowAt));
         }
         windowAt = now;
         windowCounter = counter;
     }
 
-    private void judge(double perSecond) {
+    private void classify(double perSecond) {
         if (isNear(perSecond, TICKS_12MHZ)) {
             kind = Kind.TWELVE_MHZ;
             oddWindows = 0;

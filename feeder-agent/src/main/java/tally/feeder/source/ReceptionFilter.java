@@ -103,7 +103,7 @@ final class ReceptionFilter implements StreamListener {
         if (stale || damage.isDamaged(now)) {
             why = stale ? LeftOut.STALE : LeftOut.DAMAGED_STREAM;
             if (timebase != null && arrivedAs != StreamFormat.UAT) {
-                timebase.unobserved(now);
+                timebase.receptionsWithheld(now);
             }
         } else if (heard.counter() > 0 && loop.withholds(heard, now)) {
             // Before anything else sees it, since it would pass for a second receiver or a second clock.
@@ -216,7 +216,7 @@ final class ReceptionFilter implements StreamListener {
 
     /** Why a stream of valid frames is still not published, or not all of it, or null. */
     @Nullable
-    Problem objection() {
+    Problem streamProblem() {
         if (isDamaged()) {
             return (setting.endpoint() == null ? ProblemKind.DAMAGED_SERIAL : ProblemKind.DAMAGED_STREAM)
                     .with(DamageDetector.MAX_TORN, DamageDetector.WINDOW_FRAMES);

@@ -29,11 +29,11 @@ final class SerialTransport implements Transport {
             new Speed(921_600, true),
             new Speed(115_200, false));
 
-    private static final long FIRST_DWELL_MILLIS = SECOND;
-    private static final long MAX_DWELL_MILLIS = 16 * SECOND;
+    private static final long FIRST_LISTEN_MILLIS = SECOND;
+    private static final long MAX_LISTEN_MILLIS = 16 * SECOND;
 
     /** For this long after a change of speed, what is read may still have come in at the old one. */
-    private static final long SETTLE_MILLIS = 800;
+    private static final long OLD_SPEED_MILLIS = 800;
 
     /** Binary, all downlink formats, timestamps, CRC check and error correction on, no Mode A/C. */
     private static final String BEAST_SWITCHES = "CdEfgij";
@@ -94,7 +94,7 @@ final class SerialTransport implements Transport {
             holderSearchAt = now + MINUTE;
             port.failIfShared();
         }
-        if (health.isValid() && health.validAt() >= tunedAt + SETTLE_MILLIS) {
+        if (health.isValid() && health.validAt() >= tunedAt + OLD_SPEED_MILLIS) {
             state = state == State.SEARCHING ? State.LOCKED : state;
             if (filter.isUntimed() && state == State.LOCKED) {
                 state = State.ASKED_FOR_TIME;
@@ -104,7 +104,7 @@ final class SerialTransport implements Transport {
             searchAgain(now);
         } else if (health.isValid()) {
             // It talks, at this speed or at the one before. Listen long at each, and write nothing.
-            if (now >= tunedAt + MAX_DWELL_MILLIS) {
+            if (now >= tunedAt + MAX_LISTEN_MILLIS) {
                 tryNextSpeed(port, filter, now);
             }
         } else if (now >= stepEndsAt) {
@@ -124,7 +124,7 @@ final class SerialTransport implements Transport {
         speed = pass > 0 && pass % 2 == 0 ? new Speed(usual.baud(), !usual.rtsCts()) : usual;
         port.tune(speed);
         tunedAt = speeds.size() > 1 ? now : LONG_AGO;
-        stepEndsAt = now + Math.min(MAX_DWELL_MILLIS, FIRST_DWELL_MILLIS << Math.min(pass, 8));
+        stepEndsAt = now + Math.min(MAX_LISTEN_MILLIS, FIRST_LISTEN_MILLIS << Math.min(pass, 8));
     }
 
     /** Starts from the present speed, which is the likeliest. */
@@ -134,7 +134,7 @@ final class SerialTransport implements Transport {
         }
         step = 0;
         state = State.SEARCHING;
-        stepEndsAt = now + Math.max(FIRST_DWELL_MILLIS, 3 * SECOND / speeds.size());
+        stepEndsAt = now + Math.max(FIRST_LISTEN_MILLIS, 3 * SECOND / speeds.size());
     }
 
     private ByteBuffer startCommands() {

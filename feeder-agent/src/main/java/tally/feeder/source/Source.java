@@ -42,7 +42,7 @@ public final class Source {
     private static final long MAX_PACE_MILLIS = SECOND;
 
     /** While a source is still being found, or its receptions are stamped as they are read. */
-    private static final long ATTENTIVE_PACE_MILLIS = 250;
+    private static final long PROMPT_PACE_MILLIS = 250;
 
     private static final long MAX_RETRY_MILLIS = 10 * SECOND;
 
@@ -181,7 +181,7 @@ public final class Source {
             staleUntil = now + SECOND;
         }
         long fitting = BYTES_PER_VISIT * Math.max(1, now - visitedAt) / Math.max(1, total);
-        long slowest = working && !filter.stampsTime() ? MAX_PACE_MILLIS : ATTENTIVE_PACE_MILLIS;
+        long slowest = working && !filter.stampsTime() ? MAX_PACE_MILLIS : PROMPT_PACE_MILLIS;
         pace = Math.max(1, Math.min(slowest, Math.min(2 * pace, fitting)));
         visitedAt = now;
         dueAt = count == READ_BYTES ? now : now + pace;
@@ -208,9 +208,9 @@ public final class Source {
         if (health.isNoise(now)) {
             return transport.noise();
         }
-        Problem objection = health.isValid() ? filter.objection() : null;
-        if (objection != null) {
-            return objection;
+        Problem streamProblem = health.isValid() ? filter.streamProblem() : null;
+        if (streamProblem != null) {
+            return streamProblem;
         } else if (!linkWorks) {
             return health.isOverdue(now) ? transport.silence() : null;
         }

@@ -41,7 +41,7 @@ final class Timebase {
         this.stated = setting.clock();
         this.consumer = consumer;
         this.log = new StateLog(setting.subject(), log);
-        evidence = weigh();
+        evidence = presentEvidence();
         updateTicks();
     }
 
@@ -65,7 +65,7 @@ final class Timebase {
     void statusSays(CounterStatus said, long now) {
         if (said == lastStatus && said != status) {
             if (status != null && status.countsAsGps() != said.countsAsGps()) {
-                cut(now);
+                beginEpoch(now);
                 rate.forget();
             }
             status = said;
@@ -74,8 +74,8 @@ final class Timebase {
     }
 
     /** Receptions are being withheld. The counter may be reset among them and have passed its old value by the end. */
-    void unobserved(long now) {
-        cut(now);
+    void receptionsWithheld(long now) {
+        beginEpoch(now);
     }
 
     void reopened(long now) {
@@ -84,7 +84,7 @@ final class Timebase {
     }
 
     void receiverChanged(long now) {
-        cut(now);
+        beginEpoch(now);
         rate.restart();
         status = null;
         lastStatus = null;
@@ -105,9 +105,9 @@ final class Timebase {
             twoClocks.forget();
         }
         if (twoClocks.ends(now)) {
-            cut(now);
+            beginEpoch(now);
         }
-        ClockEvidence found = uatOnly ? ClockEvidence.OTHER_FORMAT : weigh();
+        ClockEvidence found = uatOnly ? ClockEvidence.OTHER_FORMAT : presentEvidence();
         if (found != evidence) {
             declare(found);
         }
@@ -139,7 +139,7 @@ final class Timebase {
     }
 
     /** What the stream shows to be untrue is not declared, whatever the owner has set. */
-    private ClockEvidence weigh() {
+    private ClockEvidence presentEvidence() {
         if (untimed) {
             return ClockEvidence.UNTIMED;
         } else if (twoClocks.isActive()) {
@@ -149,7 +149,7 @@ final class Timebase {
         } else if (rate.kind() == CounterRate.Kind.OTHER) {
             return ClockEvidence.OTHER_RATE;
         }
-        ClockEvidence claim = stated != null ? ClockEvidence.SETTING : claim();
+        ClockEvidence claim = stated != null ? ClockEvidence.SETTING : evidenceOfStream();
         ClockClass claimed = stated != null ? stated : claim.clock();
         if (claimed == ClockClass.RADARCAPE_GPS) {
             return rate.excludesGps() ? ClockEvidence.NOT_GPS : claim;
@@ -157,7 +157,7 @@ final class Timebase {
         return claimed != ClockClass.UNKNOWN && rate.kind() == CounterRate.Kind.GPS ? ClockEvidence.NOT_12MHZ : claim;
     }
 
-    private ClockEvidence claim() {
+    private ClockEvidence evidenceOfStream() {
         if (status == CounterStatus.GPS) {
             return ClockEvidence.GPS_STATUS;
         } else if (status == CounterStatus.RADARCAPE_12MHZ) {
@@ -175,12 +175,12 @@ final class Timebase {
     private void restartCounter(long now) {
         twoClocks.noteEvent(now);
         if (!twoClocks.isActive()) {
-            cut(now);
+            beginEpoch(now);
         }
         highest = 0;
     }
 
-    private void cut(long now) {
+    private void beginEpoch(long now) {
         if (epochUsed) {
             consumer.beginEpoch(now);
         }

@@ -82,7 +82,7 @@ public final class TextFiles {
         rename(temporary, file);
     }
 
-    /** Throws {@link FileAlreadyExistsException} sooner than replace anything. Only a link does that without a race. */
+    /** Throws {@link FileAlreadyExistsException} if the file exists. It makes a hard link, since a rename would replace the file. */
     public static void create(Path file, String text, String permissions) throws IOException {
         write(
                 file,

@@ -232,9 +232,9 @@ class ArchiveTest {
         Files.copy(file, file.resolveSibling("copy.tally"));
         assertTrue(verify().verified() && totals().batches() == 3 && totals().repeatedBatches() == 3);
 
-        BatchWriter rival = new BatchWriter(feeder, 7);
-        IntStream.range(0, 3).forEach(i -> rival.seal(9, 9, 9));
-        byte[] forked = seal(rival, 1).signed();
+        BatchWriter fork = new BatchWriter(feeder, 7);
+        IntStream.range(0, 3).forEach(i -> fork.seal(9, 9, 9));
+        byte[] forked = seal(fork, 1).signed();
         for (String name : List.of("0.tally", "z.tally")) {
             ByteBuffer bytes = ByteBuffer.allocate(19 + forked.length)
                     .put(ArchiveFormat.heading())

@@ -6,7 +6,7 @@ import static tally.feeder.limit.Millis.DAY;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import tally.feeder.discovery.Choice.Role;
-import tally.feeder.discovery.Standing.Availability;
+import tally.feeder.discovery.RelayCondition.Availability;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.RelayAddress;
@@ -20,11 +20,11 @@ class RelaySelectorTest {
         return new RelayAddress(new Endpoint("relay" + number, 1), new Identity(seed).publicKey());
     }
 
-    private static Standing held(int number, Role role, Availability availability) {
-        return new Standing(new Choice(address(number), role, Scope.PUBLIC), availability, 0, 0, true);
+    private static RelayCondition held(int number, Role role, Availability availability) {
+        return new RelayCondition(new Choice(address(number), role, Scope.PUBLIC), availability, 0, 0, true);
     }
 
-    private List<String> select(int slots, long now, Standing... held) {
+    private List<String> select(int slots, long now, RelayCondition... held) {
         return RelaySelector.select(List.of(held), slots, now, kept -> suggested).stream()
                 .map(choice -> choice.relay().endpoint().host() + " " + choice.role())
                 .toList();
@@ -32,7 +32,7 @@ class RelaySelectorTest {
 
     @Test
     void aNamedRelayThatIsAwayIsKeptAndGetsAStandInUntilItIsBack() {
-        Standing standIn = held(9, Role.SPARE, Availability.STEADY);
+        RelayCondition standIn = held(9, Role.SPARE, Availability.STEADY);
 
         assertEquals(
                 List.of("relay1 NAMED", "relay9 SPARE"),
@@ -42,8 +42,8 @@ class RelaySelectorTest {
 
     @Test
     void theFirstHintedRelayInASlotBecomesTheAnchorAndOutlastsTheOthers() {
-        Standing named = held(1, Role.NAMED, Availability.STEADY);
-        Standing spare = held(3, Role.SPARE, Availability.UNPROVEN);
+        RelayCondition named = held(1, Role.NAMED, Availability.STEADY);
+        RelayCondition spare = held(3, Role.SPARE, Availability.UNPROVEN);
 
         assertEquals(List.of("relay1 NAMED", "relay3 ANCHOR"), select(2, 0, named, spare));
         assertEquals(

@@ -84,7 +84,7 @@ final class FakeReceiver implements World.Actor, World.Service {
                             : new ConnectException("Connection refused"));
             return;
         }
-        settle();
+        countWhatWasRead();
         unread.clear();
         pipe = dialled;
         pipe.accept(1 << 18, 1 << 12);
@@ -127,7 +127,7 @@ final class FakeReceiver implements World.Actor, World.Service {
 
     @Override
     public long act(long now) {
-        settle();
+        countWhatWasRead();
         if (now >= dueAt) {
             dueAt = now + everyMillis;
             if (pipe != null && !pipe.isOver() && !silent && pipe.roomToFeeder() > frames.capacity()) {
@@ -137,7 +137,7 @@ final class FakeReceiver implements World.Actor, World.Service {
         return dueAt;
     }
 
-    private void settle() {
+    private void countWhatWasRead() {
         while (!unread.isEmpty() && unread.peek() <= pipe.bytesRead) {
             unread.remove();
             taken++;

@@ -180,7 +180,7 @@ final class FakeRelay implements World.Actor, World.Service {
             int most = mood == Mood.TRICKLING ? 1 : Integer.MAX_VALUE;
             pipe.mostPerWrite = mood == Mood.PARTIAL_WRITES ? (int) world.between(20, 900) : Integer.MAX_VALUE;
             try {
-                listen(most, now);
+                receive(most, now);
             } catch (ProtocolException e) {
                 assertTrue(e.getMessage().contains("not ours"), "sound bytes: the feeder sent " + e.getMessage());
                 pipe.end();
@@ -207,7 +207,7 @@ final class FakeRelay implements World.Actor, World.Service {
             }
         }
 
-        private void listen(int most, long now) throws ProtocolException {
+        private void receive(int most, long now) throws ProtocolException {
             for (int turns = mood == Mood.TRICKLING ? 1 : 100;
                     turns > 0 && pipe.hasOutput() && mood != Mood.STALLED;
                     turns--) {

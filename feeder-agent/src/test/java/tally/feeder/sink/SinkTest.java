@@ -99,11 +99,11 @@ class SinkTest {
     @ValueSource(strings = {"bad signature", "another key", "does not follow", "two different"})
     void whatDoesNotVerifyEndsTheSession(String fault) throws Exception {
         Client client = new Client(feeder, current).send(seal(writer));
-        BatchWriter rival = new BatchWriter(fault.equals("another key") ? old : feeder, 7);
+        BatchWriter fork = new BatchWriter(fault.equals("another key") ? old : feeder, 7);
         if (fault.equals("does not follow")) {
-            rival.seal(9, 9, 9);
+            fork.seal(9, 9, 9);
         }
-        ByteBuffer sealed = rival.seal(1, 1, 1);
+        ByteBuffer sealed = fork.seal(1, 1, 1);
         byte[] bytes = Arrays.copyOfRange(sealed.array(), sealed.position(), sealed.limit());
         bytes[60] ^= (byte) (fault.equals("bad signature") ? 1 : 0);
 

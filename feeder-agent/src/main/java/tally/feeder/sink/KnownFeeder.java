@@ -17,7 +17,7 @@ import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.VerifiedBatch;
 
 /** What the sink knows of one feeder, across its sessions. */
-final class FeederRecord {
+final class KnownFeeder {
     private final PublicKey key;
     private final ChainTracker chains = new ChainTracker();
     private final RateMeter rate;
@@ -32,7 +32,7 @@ final class FeederRecord {
     private long dropped;
     private long missing;
 
-    FeederRecord(PublicKey key, RateLimitedLog faultLog, long now) {
+    KnownFeeder(PublicKey key, RateLimitedLog faultLog, long now) {
         this.key = key;
         this.faultLog = faultLog;
         rate = new RateMeter(now);

@@ -7,7 +7,8 @@ package tally.feeder.discovery;
  * @param retryAt when it may next be dialled
  * @param hasAddress whether its name has led to an address that may be dialled
  */
-public record Standing(Choice choice, Availability availability, long workedAt, long retryAt, boolean hasAddress) {
+public record RelayCondition(
+        Choice choice, Availability availability, long workedAt, long retryAt, boolean hasAddress) {
     /** A relay stays away until a session with it has lasted a minute. */
     public enum Availability {
         /** Its present session has lasted a minute. */
