@@ -42,6 +42,7 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
     private final AtomicLong queuedBytes = new AtomicLong();
     private final Thread thread = new Thread(this::write, "archive");
     private volatile boolean closing;
+    private volatile long wallMillis;
     private long overflowed;
     private long overflowedAt = LONG_AGO;
     private @Nullable Problem logged;
@@ -57,6 +58,7 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
         this.folder = folder;
         log = new StateLog("archive " + folder, new RateLimitedLog(host));
         writer = new ArchiveWriter(folder, limitBytes, disk);
+        wallMillis = host.wallMillis();
         thread.setDaemon(true);
         thread.start();
     }
@@ -88,6 +90,7 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
 
     @Override
     public long poll(long now) {
+        wallMillis = host.wallMillis();
         log.poll(now);
         Problem problem = problem(now);
         if (!Objects.equals(problem, logged)) {
@@ -147,6 +150,8 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
                 if (item != null) {
                     writer.write(item, ArchiveWriter.clock());
                     queuedBytes.addAndGet(-item.signed().length - ENTRY_BYTES);
+                } else {
+                    writer.finishHours(wallMillis, ArchiveWriter.clock());
                 }
             }
         } catch (InterruptedException e) {

@@ -1,6 +1,7 @@
 package tally.feeder.archive;
 
 import static java.util.Objects.requireNonNull;
+import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.LONG_AGO;
 import static tally.feeder.limit.Millis.SECOND;
 
@@ -110,6 +111,17 @@ final class ArchiveWriter {
                     ? spaceProblem(disk.freeShare(folder))
                     : ProblemKind.ARCHIVE_ERROR.with("no permission");
         } catch (IOException | DirectoryIteratorException e) {
+            fail(e, now);
+        }
+    }
+
+    /** Closes the files of other hours, so that they are finished even if their feeders have gone. */
+    void finishHours(long wallMillis, long now) {
+        try {
+            for (FeederArchive feeder : feeders.values()) {
+                feeder.closeUnlessIn(wallMillis / HOUR);
+            }
+        } catch (IOException e) {
             fail(e, now);
         }
     }

@@ -103,6 +103,12 @@ final class FeederArchive {
         }
     }
 
+    void closeUnlessIn(long hour) throws IOException {
+        if (current != null && current.hour() != hour) {
+            close();
+        }
+    }
+
     void close() throws IOException {
         if (current != null) {
             try {

@@ -117,6 +117,28 @@ class ArchiveTest {
     }
 
     @Test
+    void aFileIsClosedOnTheHourThoughItsFeederHasGone() throws IOException {
+        ArchiveWriter writer = write(open(0), batches(2, 1));
+        writer.finishHours(NOON + HOUR - 1, now);
+        assertTrue(isOpen(files().get(0)));
+
+        writer.finishHours(NOON + HOUR, now);
+        assertFalse(isOpen(files().get(0)));
+    }
+
+    private static boolean isOpen(Path file) throws IOException {
+        try (Stream<Path> descriptors = Files.list(Path.of("/proc/self/fd"))) {
+            return descriptors.anyMatch(link -> {
+                try {
+                    return Files.isSameFile(link, file);
+                } catch (IOException closedMeanwhile) {
+                    return false;
+                }
+            });
+        }
+    }
+
+    @Test
     void aNearlyFullDiskAndAnErrorStopItCountedAndItResumes() throws IOException {
         ArchiveWriter writer = write(open(0), batches(2, 1));
         freeShare = 0.049;
