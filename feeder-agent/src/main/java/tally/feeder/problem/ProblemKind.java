@@ -55,6 +55,9 @@ public enum ProblemKind {
     NO_GROUP_ACCESS(
             "no permission to open it: it belongs to the group <group>, and no ordinary group may use it",
             "give it GROUP=\"dialout\", MODE=\"0660\" in a udev rule, which unlike chmod outlasts a replug"),
+    SERIAL_CONSOLE(
+            "the serial console holds this port",
+            "run sudo raspi-config, turn the login shell off and the port on under Interface Options, Serial Port, and reboot"),
     PORT_IN_USE(
             "another program has it open: <program>",
             "two readers damage each other's stream, so stop that one or feed from its network port, which is 30005 on a 1090 MHz decoder"),

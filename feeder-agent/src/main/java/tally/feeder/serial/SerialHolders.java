@@ -30,6 +30,8 @@ final class SerialHolders {
     private static final List<String> DECODERS =
             List.of("readsb", "dump1090", "dump978", "beast-splitter", "modesmixer");
 
+    private static final List<String> CONSOLES = List.of("agetty", "getty", "login");
+
     private SerialHolders() {}
 
     /** Throws if another program reads the device. Nothing is opened: that alone would disturb the other. */
@@ -40,7 +42,9 @@ final class SerialHolders {
                 String id = process.getFileName().toString();
                 String name =
                         Character.isDigit(id.charAt(0)) && !id.equals(self) ? nameIfReading(process, device) : null;
-                if (name != null) {
+                if (name != null && CONSOLES.contains(name)) {
+                    throw ProblemKind.SERIAL_CONSOLE.with().exception();
+                } else if (name != null) {
                     throw ProblemKind.PORT_IN_USE
                             .with(name + " (process " + id + ")")
                             .exception();
@@ -60,10 +64,9 @@ final class SerialHolders {
     }
 
     static void setExclusive(Path device) throws IOException {
-        for (Map.Entry<String, Path> open : descriptors(Path.of("/proc/self")).entrySet()) {
-            if (open.getValue().equals(device)) {
-                Libc.ioctl(Integer.parseInt(open.getKey()), TIOCEXCL, new int[1]);
-            }
+        Path self = Path.of("/proc/self");
+        for (String descriptor : holding(self, descriptors(self), device)) {
+            Libc.ioctl(Integer.parseInt(descriptor), TIOCEXCL, new int[1]);
         }
     }
 
@@ -72,7 +75,7 @@ final class SerialHolders {
             String name = text(process.resolve("comm")).strip();
             try {
                 Map<String, Path> open = descriptors(process);
-                return open.containsValue(device)
+                return !holding(process, open, device).isEmpty()
                                 && !isBridge(process, open, device)
                                 && !isLeakedByBridge(process, open, device)
                         ? name
@@ -102,8 +105,8 @@ final class SerialHolders {
 
     private static boolean leadsTo(String path, Path device) {
         try {
-            return Path.of(path).toRealPath().equals(device);
-        } catch (IOException | InvalidPathException absent) {
+            return DeviceId.same(Path.of(path), device);
+        } catch (InvalidPathException noPath) {
             return false;
         }
     }
@@ -123,8 +126,7 @@ final class SerialHolders {
 
     /** socat leaves its pty open in the programs that it starts. A standard stream is no such accident. */
     private static boolean isLeakedByBridge(Path process, Map<String, Path> open, Path device) throws IOException {
-        Set<String> held = new HashSet<>(open.keySet());
-        held.removeIf(number -> !device.equals(open.get(number)));
+        Set<String> held = holding(process, open, device);
         if (!Collections.disjoint(held, Set.of("0", "1", "2"))) {
             return false;
         }
@@ -136,8 +138,20 @@ final class SerialHolders {
         }
         Path parent = process.resolveSibling(Long.toString(ancestor.get().pid()));
         Map<String, Path> parents = Files.isReadable(parent.resolve("fd")) ? descriptors(parent) : Map.of();
-        return held.stream().allMatch(number -> device.equals(parents.get(number)))
+        return holding(parent, parents, device).containsAll(held)
                 && (isBridge(parent, parents, device) || isLeakedByBridge(parent, parents, device));
+    }
+
+    /** Only what lies in a folder named dev is examined, since asking about a file on a dead network share would hang. */
+    private static Set<String> holding(Path process, Map<String, Path> open, Path device) {
+        Set<String> held = new HashSet<>();
+        open.forEach((descriptor, target) -> {
+            if ((target.equals(device) || target.toString().contains("/dev/"))
+                    && DeviceId.same(process.resolve("fd").resolve(descriptor), device)) {
+                held.add(descriptor);
+            }
+        });
+        return held;
     }
 
     private static Map<String, Path> descriptors(Path process) throws IOException {

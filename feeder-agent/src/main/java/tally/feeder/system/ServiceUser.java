@@ -66,8 +66,21 @@ public final class ServiceUser {
     /** Why this user may not open a device, with a fix that outlasts a replug. */
     public static Problem refusal(Path device, String user) throws IOException {
         PosixFileAttributes facts = Files.readAttributes(device, PosixFileAttributes.class);
-        String group = facts.group().getName();
-        return facts.permissions().contains(PosixFilePermission.GROUP_WRITE) && !group.equals("root")
+        return refusal(
+                device.toRealPath(),
+                facts.group().getName(),
+                facts.permissions().contains(PosixFilePermission.GROUP_WRITE),
+                user);
+    }
+
+    static Problem refusal(Path device, String group, boolean groupMayWrite, String user) {
+        if (group.equals("tty")) {
+            // A login gives a port to this group, which may only write to it. A pty has it from the start.
+            return device.startsWith("/dev/pts")
+                    ? ProblemKind.NO_GROUP_ACCESS.with(group)
+                    : ProblemKind.SERIAL_CONSOLE.with();
+        }
+        return groupMayWrite && !group.equals("root")
                 ? ProblemKind.NO_PERMISSION.with(group, user, group)
                 : ProblemKind.NO_GROUP_ACCESS.with(group);
     }

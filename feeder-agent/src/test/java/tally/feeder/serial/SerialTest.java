@@ -2,7 +2,9 @@ package tally.feeder.serial;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
@@ -111,6 +113,22 @@ class SerialTest implements ReceptionConsumer {
                 other.destroy();
             }
             runUntil(() -> says("no bytes"));
+        }
+    }
+
+    @Test
+    void aPortThatIsHeldUnderAnotherNameIsFound() throws Exception {
+        Path alias = Files.createDirectory(folder.resolve("dev")).resolve("radio");
+        new ProcessBuilder("mknod", alias.toString(), "c", "1", "7").start().waitFor();
+        assumeTrue(Files.isReadable(alias), "making a device takes root");
+        Process other =
+                new ProcessBuilder("sleep", "60").redirectInput(alias.toFile()).start();
+        try {
+            IOException refusal =
+                    assertThrows(IOException.class, () -> SerialHolders.requireNone(Path.of("/dev/full")));
+            assertTrue(refusal.getMessage().contains("sleep (process " + other.pid()));
+        } finally {
+            other.destroy();
         }
     }
 
