@@ -269,6 +269,16 @@ class ArchiveTest {
     }
 
     @Test
+    void twoDifferentBatchesUnderOneSequenceAreAForkAndNoRepeat() throws IOException {
+        write(open(0), batches(1, 1)).close();
+        Path first = Files.move(files().get(0), folder.resolve("first.tally"));
+        write(open(0), List.of(seal(new BatchWriter(feeder, 7), 2))).close();
+
+        assertTrue(Files.exists(first) && verify().faults().get(0).problem().contains("two different batches"));
+        assertEquals(List.of(1L, 0L), List.of(totals().batches(), totals().repeatedBatches()));
+    }
+
+    @Test
     void pipesAndLinksThatLoopAreFaultsAndCostNoFile() throws IOException, InterruptedException {
         write(open(0), batches(3, 1)).close();
         Files.createSymbolicLink(folder.resolve("a.tally"), folder);

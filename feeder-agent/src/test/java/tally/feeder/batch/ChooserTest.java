@@ -3,6 +3,7 @@ package tally.feeder.batch;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.EnumMap;
@@ -109,6 +110,26 @@ class ChooserTest {
         run(60, () -> IntStream.range(0, 5000).forEach(i -> squitter(1000 + random.nextInt(0xFF0000), type, 0x20, 0)));
 
         assertEveryAircraftIsKnown();
+    }
+
+    @Test
+    void ofOneAircraftAndKindTheNewestIsKept() {
+        for (int round = 0; round < 4; round++) {
+            held.clear();
+            IntStream.range(0, 5).forEach(i -> squitter(7, 0x99, i, 0));
+            chooser.choose(held, 24, SECOND, round * MINUTE);
+        }
+
+        assertEquals(
+                List.of(4),
+                IntStream.range(0, 5).filter(chooser::isKept).boxed().toList());
+    }
+
+    @Test
+    void everySquawkGetsThrough() {
+        run(60, () -> IntStream.range(0, ADS_B).forEach(aircraft -> squitter(aircraft, 0xe1, 0, 0)));
+
+        assertEquals(ADS_B, kept.get(MessageKind.SQUAWK).size());
     }
 
     @Test

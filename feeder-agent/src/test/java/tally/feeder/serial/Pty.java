@@ -52,6 +52,14 @@ public final class Pty implements AutoCloseable {
         Files.createSymbolicLink(link, Path.of(LIBC.ptsname(master)));
     }
 
+    /** Holds both ends under the name that it is given, as socat does, until its input ends. */
+    public static void main(String[] arguments) throws IOException {
+        try (Pty bridge = new Pty(Path.of(arguments[0]))) {
+            System.out.println(bridge.openOtherEnd());
+            System.in.readAllBytes();
+        }
+    }
+
     int openOtherEnd() {
         otherEnd = LIBC.open(link.toString(), READ_WRITE_NO_CTTY_NO_BLOCKING);
         return otherEnd;

@@ -1,5 +1,6 @@
 package tally.feeder.serial;
 
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
@@ -113,6 +114,26 @@ class SerialTest implements ReceptionConsumer {
                 other.destroy();
             }
             runUntil(() -> says("no bytes"));
+        }
+    }
+
+    @Test
+    void aBridgeThatHoldsBothEndsOfItsPtyIsNoSecondReader() throws Exception {
+        Path link = folder.resolve("receiver");
+        Process bridge = new ProcessBuilder(
+                        System.getProperty("java.home") + "/bin/java",
+                        "-Djna.tmpdir=" + folder,
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Pty.class.getName(),
+                        link.toString())
+                .start();
+        try {
+            assertTrue(Integer.parseInt(bridge.inputReader().readLine()) > 2);
+            assertDoesNotThrow(() -> SerialHolders.requireNone(link.toRealPath()));
+        } finally {
+            bridge.getOutputStream().close();
+            bridge.waitFor();
         }
     }
 

@@ -4,6 +4,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
 
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -38,6 +39,19 @@ class BudgetTest {
                         station.status().ceilingDropped(),
                         station.status().budget().dropped()));
         assertTrue(relay.audit.slowestMillis <= 1100, "no latency is added: " + relay.audit.slowestMillis);
+    }
+
+    @Test
+    void retransmissionsAreCharged() {
+        station.settings += "budget = 50 GB\n";
+        for (int outage = 0; outage < 50; outage++) {
+            station.runFor(3 * SECOND);
+            relay.become(FakeRelay.Mood.BLACK_HOLE);
+            station.runFor(3 * SECOND);
+            relay.become(FakeRelay.Mood.HEALTHY);
+        }
+
+        assertEquals(1, (double) station.status().budget().chargedBytes() / relay.route.lineBytes, 0.2);
     }
 
     @Test

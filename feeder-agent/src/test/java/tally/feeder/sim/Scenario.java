@@ -48,9 +48,9 @@ public final class Scenario {
         for (long i = world.between(1, seed % 16 == 0 ? 6 : 2); i > 0; i--) {
             station.addRelay("named" + i).window = 1 << world.between(9, 17);
         }
-        sink = new SimulatedSink(world);
+        sink = new SimulatedSink(station, "");
         delivery = new DeliveryAudit(station);
-        station.settings += "relay = " + sink.address + "\n";
+
         station.settings += "relays = " + Math.min(8, station.named.size() + 1 + world.between(0, 1)) + "\n";
         List<FakeRelay> strangers =
                 List.of(station.addStranger("a"), station.addStranger("b", "2001:db8::b"), station.addStranger("c"));
@@ -157,7 +157,7 @@ public final class Scenario {
         assertEquals(
                 report.sealedBatches(), seen.batches + claim.missedBatches(), "a bad relay costs a good one no batch");
         assertTrue(seen.slowestMillis <= 1200, "a bad relay costs a good one no time: " + seen.slowestMillis + " ms");
-        assertTrue(report.relays().get(0).sentReceptions() <= sink.receptions, "what the sink lacks is counted");
+        assertTrue(report.relays().get(0).sentReceptions() <= sink.receptions(), "what the sink lacks is counted");
         traps.forEach(trap -> assertFalse(world.dialled.contains(trap.ip), "a public relay's hint never leads inward"));
     }
 

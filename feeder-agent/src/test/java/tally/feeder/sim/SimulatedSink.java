@@ -10,10 +10,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import tally.feeder.daemon.SinkDaemon;
 import tally.feeder.loop.Link;
 import tally.feeder.loop.Listener;
-import tally.feeder.sink.Sink;
+import tally.feeder.sink.Outputs;
 import tally.feeder.sink.Sinks;
+import tally.feeder.status.SinkStatus;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.RelayAddress;
@@ -24,36 +26,47 @@ final class SimulatedSink implements World.Actor, World.Service, Listener {
     private final Identity identity;
     private final Deque<Pipe> unaccepted = new ArrayDeque<>();
     private final List<Pipe> pipes = new ArrayList<>();
-    private Sink sink;
-    private long highest = -1;
+    private final String settings;
+    private SinkDaemon sink;
+    private long receptionsOfEarlierRuns;
 
     final Route route = new Route();
     final RelayAddress address;
-    long receptions;
 
-    SimulatedSink(World world) {
-        this.world = world;
+    /** The station is listed as "roof", and feeds it. */
+    SimulatedSink(Station station, String moreSettings) {
+        world = station.world;
+        settings = "accept = " + station.key() + " roof\n" + moreSettings;
         identity = new Identity(world.random(32));
         address = new RelayAddress(new Endpoint("sink", 10900), identity.publicKey());
         world.name("sink", List.of(World.ip("198.51.100.250")));
         world.serve(new InetSocketAddress(World.ip("198.51.100.250"), 10900), this);
+        station.settings += "relay = " + address + "\n";
         world.add(this);
         start();
     }
 
     void start() {
         if (sink == null) {
-            sink = new Sink(world, this, List.of(identity), Sinks.settings("accept = any"), batch -> {
-                receptions += batch.sequence() > highest ? batch.count() : 0;
-                highest = Math.max(highest, batch.sequence());
-            });
+            sink = new SinkDaemon(world, Sinks.settings(settings), List.of(identity), this, new Outputs(world));
         }
+    }
+
+    SinkStatus status() {
+        return sink.status();
+    }
+
+    /** What is sent again after a restart may count twice. */
+    long receptions() {
+        return receptionsOfEarlierRuns
+                + (sink == null ? 0 : status().feeders().get(0).receptions());
     }
 
     void stop() {
         if (sink != null) {
             act(world.now());
-            sink.close(world.now());
+            sink.stop();
+            receptionsOfEarlierRuns = receptions();
             sink = null;
         }
     }
@@ -100,7 +113,7 @@ final class SimulatedSink implements World.Actor, World.Service, Listener {
 
     @Override
     public SocketAddress address() {
-        return InetSocketAddress.createUnresolved("sink", 10900);
+        return new InetSocketAddress(World.ip("198.51.100.250"), 10900);
     }
 
     @Override

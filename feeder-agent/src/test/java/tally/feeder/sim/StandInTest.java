@@ -31,8 +31,8 @@ class StandInTest {
         station.receiver.everyMillis = MINUTE;
     }
 
-    private static void suggest(FakeRelay suggesterScope, FakeRelay... relays) {
-        suggesterScope.greeting = List.of(
+    private static void suggest(FakeRelay suggester, FakeRelay... relays) {
+        suggester.greeting = List.of(
                 new WireRecord.Welcome(1),
                 new WireRecord.RelayList(
                         Stream.of(relays).map(relay -> relay.address).toList()));
@@ -92,10 +92,10 @@ class StandInTest {
         "127.0.0.3, 192.168.1.1, false",
     })
     void aHintLeadsInwardOnlyFromARelayThatIsItselfThere(String from, String to, boolean dialled) {
-        FakeRelay suggesterScope = station.addStranger("suggesterScope", from);
+        FakeRelay suggester = station.addStranger("suggester", from);
         FakeRelay hinted = station.addStranger("innocent-name", to);
-        station.named.add(suggesterScope);
-        suggesterScope.greeting = List.of(new WireRecord.Redirect(3600, List.of(hinted.address)));
+        station.named.add(suggester);
+        suggester.greeting = List.of(new WireRecord.Redirect(3600, List.of(hinted.address)));
         station.runFor(MINUTE);
 
         assertEquals(dialled, world.dialled.contains(hinted.ip));

@@ -17,6 +17,7 @@ import tally.feeder.settings.SettingsFile;
 import tally.feeder.source.SourceStatus;
 import tally.feeder.status.FeederStatus;
 import tally.feeder.wire.Identity;
+import tally.feeder.wire.PublicKey;
 
 /** The shipped feeder in a simulated world, with the receivers and relays around it. */
 final class Station {
@@ -42,6 +43,10 @@ final class Station {
 
     Station() {
         this(1, FakeReceiver.Kind.TCP);
+    }
+
+    PublicKey key() {
+        return identity.publicKey();
     }
 
     FakeRelay addRelay(String name) {

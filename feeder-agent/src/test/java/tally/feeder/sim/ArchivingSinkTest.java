@@ -1,0 +1,44 @@
+package tally.feeder.sim;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.limit.Millis.SECOND;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import tally.feeder.verify.Verifier;
+import tally.feeder.verify.VerifyReport;
+
+/** The shipped feeder and the shipped sink, with its archive on a real disk. */
+class ArchivingSinkTest {
+    private final Station station = new Station();
+
+    @TempDir
+    private Path archive;
+
+    @Test
+    void throughRestartsAndForgottenConnectionsEveryReceptionIsArchivedOnce() {
+        SimulatedSink sink = new SimulatedSink(station, "archive = " + archive);
+        for (int round = 0; round < 4; round++) {
+            station.runFor(station.world.between(20 * SECOND, MINUTE));
+            sink.forgetConnections();
+            station.runFor(20 * SECOND);
+            sink.stop();
+            station.runFor(station.world.between(0, 15 * SECOND));
+            sink.start();
+        }
+        station.runFor(20 * SECOND);
+        station.stop();
+        sink.stop();
+
+        VerifyReport report = new Verifier(List.of(archive), percent -> {}).run(batch -> {});
+        assertTrue(report.verified());
+        VerifyReport.Feeder feeder = report.feeders().get(0);
+        assertEquals(
+                List.of(station.receiver.taken, 0L, "dump1090"),
+                List.of(feeder.receptions(), feeder.repeatedBatches(), feeder.clock()));
+    }
+}
