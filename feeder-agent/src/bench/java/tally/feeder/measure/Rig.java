@@ -12,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -49,6 +50,9 @@ final class Rig implements AutoCloseable {
     int perSecond;
 
     private final Traffic traffic;
+    /** The receptions that each sink has verified. */
+    private final List<AtomicLong> verified = new ArrayList<>();
+
     private final ByteBuffer bytes = ByteBuffer.allocate(4 << 20);
     private final List<String> relayFlags = new ArrayList<>();
     private final List<Child> children = new ArrayList<>();
@@ -68,7 +72,12 @@ final class Rig implements AutoCloseable {
     Listener addRelay() throws IOException {
         Identity identity = new Identity(host.random(32));
         Listener listener = Loopback.listen(host);
-        sinks.add(new Sink(host, listener, List.of(identity), Sinks.settings("accept = any"), this::time));
+        AtomicLong receptions = new AtomicLong();
+        verified.add(receptions);
+        sinks.add(new Sink(host, listener, List.of(identity), Sinks.settings("accept = any"), batch -> {
+            receptions.addAndGet(batch.count());
+            time(batch);
+        }));
         relayFlags.addAll(List.of("--relay", Loopback.addressOf(listener) + "=" + identity.publicKey()));
         return listener;
     }
@@ -149,10 +158,7 @@ final class Rig implements AutoCloseable {
         perSecond = 0;
         runFor(4 * SECOND);
         return taps.get(0).receptions
-                - sinks.stream()
-                        .mapToLong(sink -> sink.registry().receptions())
-                        .min()
-                        .orElseThrow()
+                - verified.stream().mapToLong(AtomicLong::get).min().orElseThrow()
                 - dropped / sinks.size();
     }
 

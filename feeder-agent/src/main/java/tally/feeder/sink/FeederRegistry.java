@@ -25,7 +25,7 @@ import tally.feeder.wire.VerifiedBatch;
 import tally.feeder.wire.VerifiedConsumer;
 
 /** Every feeder that the sink remembers. It passes each verified batch on once. */
-public final class FeederRegistry {
+final class FeederRegistry {
     /** All unlisted feeders together may report this many gaps at once, and then one every ten seconds. */
     private static final int MAX_UNLISTED_FAULT_LINES = 1000;
 
@@ -45,6 +45,7 @@ public final class FeederRegistry {
     private long batches;
     private long receptions;
     private long duplicates;
+    /** Batches that the chains show to have been sealed, and that never came. */
     private long missing;
 
     FeederRegistry(Host host, SinkSettings settings, VerifiedConsumer consumer) {
@@ -54,19 +55,6 @@ public final class FeederRegistry {
         unlistedLog = new RateLimitedLog(host);
         refusals = new RateLimitedLog(host);
         unlistedFaultLines = new TokenBucket(1, 10 * MAX_UNLISTED_FAULT_LINES, host.now());
-    }
-
-    public long batches() {
-        return batches;
-    }
-
-    public long receptions() {
-        return receptions;
-    }
-
-    /** Batches that the chains show to have been sealed, and that never came. */
-    public long missing() {
-        return missing;
     }
 
     SinkSettings settings() {

@@ -64,10 +64,6 @@ public final class Sink implements Part {
         summaryAt = host.now() + SUMMARY_MILLIS;
     }
 
-    public FeederRegistry registry() {
-        return registry;
-    }
-
     public SinkSettings settings() {
         return registry.settings();
     }

@@ -25,7 +25,7 @@ public sealed interface ServiceStatus permits FeederStatus, SinkStatus, ServiceS
         return state() == State.FEEDING;
     }
 
-    /** @throws JSONException if it is no status */
+    /** Throws a {@link JSONException} if the text is no status. */
     static ServiceStatus parse(String text) {
         JSONObject json = new JSONObject(text);
         if (!json.has("summary")) {

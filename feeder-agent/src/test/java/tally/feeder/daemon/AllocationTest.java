@@ -61,7 +61,7 @@ class AllocationTest {
 
         assertEquals(
                 400.0 * perSecond,
-                sink.registry().receptions()
+                sink.statuses(host.now()).get(0).receptions()
                         / (budget.equals("off") ? 1 : feeder.status().budget().keptShare()),
                 (budget.equals("off") ? 3.0 : 10.0) * perSecond);
         assertTrue(allocated / 300 < 1000, allocated / 300 + " bytes a batch");

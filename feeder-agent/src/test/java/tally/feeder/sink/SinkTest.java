@@ -32,6 +32,7 @@ import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
+import tally.feeder.wire.VerifiedBatch;
 import tally.feeder.wire.WireRecord;
 
 /** The sink on real loopback sockets. */
@@ -46,8 +47,11 @@ class SinkTest {
     private final Listener ownPort = Loopback.listen(host);
     private final Outputs outputs = new Outputs(host);
     private final SinkSettings settings = Sinks.settings("accept = " + feeder.publicKey() + ". Tom's roof\n");
-    private final Sink sink = new Sink(
-            host, port, List.of(current, old), settings, batch -> outputs.serve(batch, settings.nameOf(batch.key())));
+    private final List<VerifiedBatch> verified = new ArrayList<>();
+    private final Sink sink = new Sink(host, port, List.of(current, old), settings, batch -> {
+        verified.add(batch);
+        outputs.serve(batch, settings.nameOf(batch.key()));
+    });
     private final List<Link> links = new ArrayList<>();
     private final BatchWriter writer = new BatchWriter(feeder, 7);
 
@@ -89,9 +93,7 @@ class SinkTest {
         seal(writer);
         client.send(seal(writer)).send(seal(writer)).sync();
 
-        assertEquals(
-                List.of(3L, 2L),
-                List.of(sink.registry().batches(), sink.registry().missing()));
+        assertEquals(List.of(3L, 2L), List.of((long) verified.size(), status().missingBatches()));
         assertTrue(host.log.toString().contains("a gap of 2 batches before sequence 3"));
     }
 
@@ -110,7 +112,7 @@ class SinkTest {
         assertEquals(
                 WireRecord.Goodbye.PROTOCOL,
                 client.send(new WireRecord.Batch(bytes)).goodbye());
-        assertEquals(1, sink.registry().batches());
+        assertEquals(1, verified.size());
         assertTrue(host.log.toString().contains(fault), host.log.toString());
     }
 
@@ -140,13 +142,13 @@ class SinkTest {
         Client client = new Client(feeder, current);
         long read = 0;
         while (!host.log.toString().contains("fell too far behind")) {
-            assertTrue(sink.registry().batches() < 1000);
+            assertTrue(verified.size() < 1000);
             IntStream.range(0, 2500).forEach(i -> add('3', 14));
             client.send(seal(writer)).sync();
             read += drain(eager).length;
         }
 
-        assertEquals(23.0 * sink.registry().receptions(), read, 0.01 * read);
+        assertEquals(23.0 * status().receptions(), read, 0.01 * read);
     }
 
     @Test
@@ -203,7 +205,7 @@ class SinkTest {
 
         assertEquals(WireRecord.Goodbye.REFUSED, goes.goodbye());
         stays.send(seal(new BatchWriter(old, 1))).sync();
-        assertEquals(1, sink.registry().batches());
+        assertEquals(1, verified.size());
     }
 
     @Test
@@ -221,7 +223,7 @@ class SinkTest {
         seal(gappy);
         first.send(seal(gappy)).sync();
 
-        assertEquals(List.of(256, 3L), List.of(sink.feeders(), sink.registry().batches()));
+        assertEquals(List.of(256, 3L), List.of(sink.feeders(), (long) verified.size()));
         assertTrue(host.log.toString().contains("a gap of 1 batches"));
     }
 
@@ -236,7 +238,7 @@ class SinkTest {
                 .send(seal(writer))
                 .sync();
 
-        assertEquals(1, sink.registry().batches());
+        assertEquals(1, verified.size());
     }
 
     private KnownFeederStatus status() {
