@@ -1,11 +1,10 @@
 package tally.feeder.batch;
 
-import java.util.Arrays;
-import tally.feeder.beast.MessageKind;
+import java.util.function.IntConsumer;
 
 /**
- * When each kind of message last left for each aircraft, in fixed memory. An address is established once it has been
- * heard in the clear in two different rounds, and no newcomer ever displaces an established one.
+ * A slot for each aircraft, in fixed memory. An address is established once it has been heard in the clear in two
+ * rounds, or four times in one, and no newcomer ever displaces an established one.
  *
  * <p>Times are the low 32 bits of the clock, and only their differences are used.
  */
@@ -15,27 +14,29 @@ final class AircraftTable {
     static final int CAPACITY = 4096;
 
     private static final int WAYS = 8;
-    private static final int KINDS = MessageKind.OTHER.ordinal();
     private static final int EXPIRY_MILLIS = 120_000;
-    private static final int ESTABLISHED = 1000;
+    private static final int ESTABLISHED = 4;
 
     private final int[] addresses = new int[CAPACITY];
     private final int[] heardAt = new int[CAPACITY];
-    /** 0 for a free slot, then the messages of its first round, then ESTABLISHED. */
-    private final short[] evidence = new short[CAPACITY];
+    /** 0 for a free slot, then the messages of its first round, up to ESTABLISHED. */
+    private final byte[] evidence = new byte[CAPACITY];
 
-    private final int[] sentAt = new int[CAPACITY * KINDS];
-    private final int[] pairedAt = new int[CAPACITY];
-    private final int[] positionHeardAt = new int[CAPACITY];
+    private final IntConsumer admitted;
+
+    /** {@code admitted} is told each slot that is given to another aircraft. */
+    AircraftTable(IntConsumer admitted) {
+        this.admitted = admitted;
+    }
 
     static int since(int then, int now) {
         return (now - then) & Integer.MAX_VALUE;
     }
 
-    int find(int address) {
+    int find(int address, int now) {
         int first = firstWay(address);
         for (int slot = first; slot < first + WAYS; slot++) {
-            if (addresses[slot] == address && evidence[slot] > 0) {
+            if (addresses[slot] == address && !isFree(slot, now)) {
                 return slot;
             }
         }
@@ -44,12 +45,11 @@ final class AircraftTable {
 
     /** Notes an address that was heard in the clear. Every round has a time of its own. */
     int hear(int address, int now) {
-        int slot = find(address);
+        int slot = find(address, now);
         if (slot == NONE) {
             return admit(address, now);
         }
-        boolean again = heardAt[slot] != now || isEstablished(slot);
-        evidence[slot] = (short) (again ? ESTABLISHED : Math.min(ESTABLISHED - 1, evidence[slot] + 1));
+        evidence[slot] = (byte) (heardAt[slot] != now ? ESTABLISHED : Math.min(ESTABLISHED, evidence[slot] + 1));
         heardAt[slot] = now;
         return slot;
     }
@@ -58,29 +58,8 @@ final class AircraftTable {
         return slot != NONE && evidence[slot] == ESTABLISHED;
     }
 
-    int sinceSent(int slot, MessageKind kind, int now) {
-        return since(sentAt[slot * KINDS + kind.ordinal()], now);
-    }
-
-    void sent(int slot, MessageKind kind, int at) {
-        sentAt[slot * KINDS + kind.ordinal()] = at;
-    }
-
-    /** Since an even and an odd position last left close together. */
-    int sincePaired(int slot, int now) {
-        return since(pairedAt[slot], now);
-    }
-
-    void paired(int slot, int at) {
-        pairedAt[slot] = at;
-    }
-
-    void positionHeard(int slot, int now) {
-        positionHeardAt[slot] = now;
-    }
-
-    boolean sendsPositions(int slot, int now) {
-        return since(positionHeardAt[slot], now) < EXPIRY_MILLIS / 4;
+    private boolean isFree(int slot, int now) {
+        return evidence[slot] == 0 || since(heardAt[slot], now) > EXPIRY_MILLIS;
     }
 
     private int admit(int address, int now) {
@@ -88,10 +67,9 @@ final class AircraftTable {
         int victim = NONE;
         long weakest = Long.MAX_VALUE;
         for (int slot = first; slot < first + WAYS; slot++) {
-            int age = since(heardAt[slot], now);
-            boolean free = evidence[slot] == 0 || age > EXPIRY_MILLIS;
+            boolean free = isFree(slot, now);
             // Each message of a newcomer is worth half a second of staying.
-            long strength = free ? Long.MIN_VALUE : 500L * evidence[slot] - age;
+            long strength = free ? Long.MIN_VALUE : 500L * evidence[slot] - since(heardAt[slot], now);
             if (strength < weakest && (free || !isEstablished(slot))) {
                 weakest = strength;
                 victim = slot;
@@ -101,10 +79,7 @@ final class AircraftTable {
             addresses[victim] = address;
             heardAt[victim] = now;
             evidence[victim] = 1;
-            // As if all had last left a while ago, so that a new aircraft is soon known.
-            Arrays.fill(sentAt, victim * KINDS, (victim + 1) * KINDS, now - EXPIRY_MILLIS / 2);
-            pairedAt[victim] = now - 2 * EXPIRY_MILLIS;
-            positionHeardAt[victim] = now - EXPIRY_MILLIS;
+            admitted.accept(victim);
         }
         return victim;
     }

@@ -71,6 +71,11 @@ public final class Allowance {
         return least;
     }
 
+    /** For how long a batch that has to be thinned may be gathered. */
+    long gatherMillis() {
+        return plan.gatherMillis();
+    }
+
     /** The limit that thins most. */
     Cause tightest(long now) {
         Cause tightest = CAUSES[0];

@@ -3,31 +3,32 @@ package tally.feeder.batch;
 import static tally.feeder.limit.Millis.DAY;
 import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.LONG_AGO;
-import static tally.feeder.limit.Millis.SECOND;
 
 /**
  * The account of the monthly budget. The balance earns a 32nd of it a day, holds less than a day's worth, and pays for
- * all that crosses the line, so no 31 days exceed it and nothing need be stored.
+ * all that crosses the line, so no 31 days exceed it and nothing need be stored. It starts empty, or a service that
+ * restarts in a loop would spend more.
  */
 public final class Budget {
-    /** The income that a start is given. */
-    static final long START_MILLIS = 10 * SECOND;
+    /** What opening and closing one session takes. A start earns it before it dials. */
+    private static final long SESSION_BYTES = 2000;
 
-    /** The rest of the 32nd day covers the start, and what is charged just as the balance runs out. */
+    /** The rest of the 32nd day covers what is charged just as the balance runs out. */
     private static final long MAX_SAVED_MILLIS = 23 * HOUR;
 
     private final long bytesPerMonth;
     private final double income;
+    private final long opensAt;
     private double balance;
     private long earnedAt;
     private long charged;
     private long owed;
 
     /** With 0 bytes a month there is no limit. */
-    public Budget(long bytesPerMonth, long now) {
+    public Budget(long bytesPerMonth, int relays, long now) {
         this.bytesPerMonth = bytesPerMonth;
         income = (double) bytesPerMonth / (32 * DAY);
-        balance = income * START_MILLIS;
+        opensAt = isSet() ? now + (long) ((double) (relays * SESSION_BYTES) / income) : LONG_AGO;
         earnedAt = now;
     }
 
@@ -48,19 +49,19 @@ public final class Budget {
         charged += bytes;
     }
 
-    /** What waits for relays that archive will cost this much, which new batches may not plan to spend. */
+    /** The batches that wait to be written will cost this much, which new batches may not plan to spend. */
     public void setOwed(long bytes) {
         owed = bytes;
     }
 
-    /** The most that may wait for all of them together, so that savings can always pay for it beside the live feed. */
+    /** The most that may wait for all relays that archive together, so that savings can always pay for it beside the live feed. */
     public long maxWaitingBytes() {
         return isSet() ? (long) (income * MAX_SAVED_MILLIS / 2) : Long.MAX_VALUE;
     }
 
     /** When more may be put on the line. */
     public long outOfDebtAt() {
-        return balance >= 0 || !isSet() ? LONG_AGO : earnedAt + (long) Math.ceil(-balance / income);
+        return balance >= 0 || !isSet() ? opensAt : Math.max(opensAt, earnedAt + (long) Math.ceil(-balance / income));
     }
 
     /** In bytes a millisecond. */
@@ -69,7 +70,7 @@ public final class Budget {
     }
 
     double uncommitted(long now) {
-        return balance(now) - (double) owed;
+        return now < opensAt ? 0 : balance(now) - (double) owed;
     }
 
     private double balance(long now) {

@@ -14,7 +14,12 @@ final class BudgetPlan implements Limit {
     /** Savings are spent over about this long, so that a quiet night pays for a busy day. */
     private static final long SPENDING_MILLIS = 4 * HOUR;
 
-    private static final long BURST_MILLIS = Budget.START_MILLIS - RESERVE_MILLIS;
+    /** What is not spent at once can be for this long, so that a busy second is not thinned between quiet ones. */
+    private static final long BURST_MILLIS = 8 * SECOND;
+
+    private static final long MAX_GATHER_SECONDS = 5;
+    /** Batches are gathered until their overhead is no more than one part in this many. */
+    private static final int OVERHEAD_DIVISOR = 4;
 
     private final Budget budget;
     private double credit;
@@ -27,13 +32,19 @@ final class BudgetPlan implements Limit {
 
     BudgetPlan(Budget budget, long now) {
         this.budget = budget;
-        credit = budget.income() * BURST_MILLIS;
+        rate = budget.income();
         updatedAt = now;
     }
 
     /** Each batch will cross the line this many times. */
     void planFor(int relayCount) {
         relays = Math.max(1, relayCount);
+    }
+
+    long gatherMillis() {
+        double perSecond = Math.max(rate, budget.income()) * SECOND / relays;
+        double seconds = budget.isSet() ? Math.ceil((double) (OVERHEAD_DIVISOR * LineCost.ofBatch(0)) / perSecond) : 1;
+        return Math.min(MAX_GATHER_SECONDS, (long) seconds) * SECOND;
     }
 
     @Override
@@ -44,7 +55,9 @@ final class BudgetPlan implements Limit {
     /** It draws the burst down over several seconds. */
     @Override
     public long steadyBytes(long now) {
-        return budget.isSet() ? observationBytes(Math.min(available(now), rate * SECOND + credit / 8)) : UNLIMITED;
+        return budget.isSet()
+                ? observationBytes(Math.min(available(now), rate * (double) gatherMillis() + credit / 8))
+                : UNLIMITED;
     }
 
     @Override

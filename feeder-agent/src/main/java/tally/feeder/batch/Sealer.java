@@ -7,18 +7,25 @@ import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.Reception;
 import tally.feeder.limit.Timers;
+import tally.feeder.limit.TokenBucket;
 import tally.feeder.loop.Host;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Observations;
 import tally.feeder.wire.Wire;
 
-/** Holds receptions, thins them to the allowance, and seals them once a second or when full. */
+/** Holds receptions, thins them to the allowance, and seals them once a second or when full. A small budget's thinned batches are gathered for longer. */
 public final class Sealer implements ReceptionConsumer {
     /** While thinning: a whole second of over 10,000 receptions. Past it, a second is thinned in several rounds. */
     private static final int MAX_HELD_BYTES = 256 * 1024;
     /** A budget's batch is not worth its overhead for less than one long reception. */
     private static final int MIN_ALLOWANCE = 24;
+
+    // An emergency cuts the gathering short. A flood of them must not spend the budget on signatures.
+    private static final int SECONDS_PER_EMERGENCY = 15;
+    private static final int EMERGENCIES_AT_ONCE = 4;
+    /** Such a batch has this much room even if the budget has earned less, and the next one makes up for it. */
+    private static final int EMERGENCY_BYTES = 48;
 
     private final Host host;
     private final BatchWriter writer;
@@ -34,6 +41,11 @@ public final class Sealer implements ReceptionConsumer {
     private long heldClearedAt;
     private int epoch;
     private long droppedSinceSeal;
+    private final TokenBucket emergencySeals;
+    /** Where the held receptions begin that have not been searched for an emergency. */
+    private int searchedBytes;
+
+    private int leastBytes;
 
     public Sealer(Host host, Identity identity, Backlog backlog, Allowance allowance) {
         this.host = host;
@@ -44,6 +56,7 @@ public final class Sealer implements ReceptionConsumer {
         heldClearedAt = host.now();
 
         dueAt = heldClearedAt + SECOND;
+        emergencySeals = new TokenBucket(1, EMERGENCIES_AT_ONCE * SECONDS_PER_EMERGENCY, heldClearedAt);
     }
 
     @Override
@@ -67,7 +80,13 @@ public final class Sealer implements ReceptionConsumer {
 
     public long poll(long now) {
         if (isDue(now)) {
-            sealHeld(false, now);
+            if (!isGathering(now)) {
+                sealHeld(false, now);
+            } else if (holdsNewEmergency(now) && emergencySeals.tryTake(SECONDS_PER_EMERGENCY, now)) {
+                leastBytes = EMERGENCY_BYTES;
+                sealHeld(false, now);
+                leastBytes = 0;
+            }
             dueAt = now - dueAt < SECOND ? dueAt + SECOND : now + SECOND;
             allowance.poll(now);
         }
@@ -78,6 +97,28 @@ public final class Sealer implements ReceptionConsumer {
     /** Seals what there is, and reports every drop. */
     public void finish(long now) {
         sealHeld(true, now);
+    }
+
+    private boolean isGathering(long now) {
+        boolean early = now - heldClearedAt < allowance.gatherMillis() - SECOND / 2;
+        return early && held.size() > allowance.burstBytes(now);
+    }
+
+    private boolean holdsNewEmergency(long now) {
+        boolean found = false;
+        while (searchedBytes < held.size()) {
+            searchedBytes = held.read(searchedBytes, view);
+            found |= chooser().isNewEmergency(view, now);
+        }
+        return found;
+    }
+
+    /** Made when it is first needed, since most feeders never thin. */
+    private Chooser chooser() {
+        if (chooser == null) {
+            chooser = new Chooser();
+        }
+        return chooser;
     }
 
     private boolean isStale(long now) {
@@ -109,6 +150,7 @@ public final class Sealer implements ReceptionConsumer {
                 sealAll(sealedAt, now);
             }
             held.clear();
+            searchedBytes = 0;
             backlog.expire(now);
         }
         heldSince = NEVER;
@@ -127,11 +169,9 @@ public final class Sealer implements ReceptionConsumer {
 
     private void thin(boolean last, long sealedAt, long now) {
         Allowance.Cause cause = allowance.tightest(now);
-        long bytes = Math.max(0, allowance.steadyBytes(cause, now));
-        if (chooser == null) {
-            chooser = new Chooser();
-        }
-        int dropped = held.count() - chooser.choose(held, bytes, Math.min(SECOND, now - heldClearedAt), now);
+        long bytes = Math.max(leastBytes, allowance.steadyBytes(cause, now));
+        int dropped = held.count()
+                - chooser().choose(held, bytes, Math.min(allowance.gatherMillis(), now - heldClearedAt), now);
         droppedSinceSeal += dropped;
         allowance.drop(dropped, cause, now);
         write(chooser, sealedAt, now);

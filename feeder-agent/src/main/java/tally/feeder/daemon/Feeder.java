@@ -69,7 +69,7 @@ public final class Feeder implements Part {
         if (settings.placeholder()) {
             new RateLimitedLog(host).trouble(ProblemKind.PLACEHOLDER.with(), "");
         }
-        budget = new Budget(settings.budget(), startedAt);
+        budget = new Budget(settings.budget(), settings.relays().slots(), startedAt);
         backlog = new Backlog(
                 host, budget.maxWaitingBytes() / settings.relays().named().size());
         allowance = new Allowance(host, settings.ceiling(), budget);
@@ -169,7 +169,7 @@ public final class Feeder implements Part {
         for (Allowance.Cause cause : Allowance.Cause.values()) {
             kept -= allowance.dropped(cause);
         }
-        // The first minutes spend the starting credit, which a month does not have more of.
+        // Savings let an hour cost more than its share, which a month cannot.
         long projected =
                 Math.min(budget.bytesPerMonth(), projected(budget.charged(), allowance.costOfSealed(), 31, now));
         return new FeederStatus.BudgetUse(

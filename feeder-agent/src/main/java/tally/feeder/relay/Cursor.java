@@ -82,12 +82,10 @@ final class Cursor {
                 : Long.MAX_VALUE;
     }
 
-    /** What the batches that are kept for this relay, and not yet written, will cost on the line. */
+    /** What the batches that are not yet written will cost on the line. */
     long owedBytes() {
-        return archives
-                ? LineCost.ofBatches(
-                        backlog.next() - next, backlog.bytesBefore(backlog.next()) - backlog.bytesBefore(next))
-                : 0;
+        return LineCost.ofBatches(
+                backlog.next() - next, backlog.bytesBefore(backlog.next()) - backlog.bytesBefore(next));
     }
 
     boolean isNextFresh() {

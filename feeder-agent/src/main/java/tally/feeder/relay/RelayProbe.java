@@ -23,7 +23,7 @@ public final class RelayProbe implements Part {
     private @Nullable Problem problem;
 
     public RelayProbe(Host host, Identity identity, RelayAddress relay) {
-        connector = new Connector(host, identity, relay, new Budget(0, 0), address -> true, (from, hints) -> {});
+        connector = new Connector(host, identity, relay, new Budget(0, 1, 0), address -> true, (from, hints) -> {});
     }
 
     public boolean isDone() {

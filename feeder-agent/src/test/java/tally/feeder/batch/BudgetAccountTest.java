@@ -12,9 +12,11 @@ class BudgetAccountTest {
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 400})
     void aMonthOfSpendingAllThatIsAllowedStaysJustWithinTheBudget(int idleDays) {
-        Budget budget = new Budget(GIGABYTE, 0);
+        Budget budget = new Budget(GIGABYTE, 1, 0);
         long start = idleDays * DAY;
-        for (long now = start; now < start + 31 * DAY; now = Math.max(now, budget.outOfDebtAt())) {
+        for (long now = Math.max(start, budget.outOfDebtAt());
+                now < start + 31 * DAY;
+                now = Math.max(now, budget.outOfDebtAt())) {
             budget.charge(65_000, now);
         }
 

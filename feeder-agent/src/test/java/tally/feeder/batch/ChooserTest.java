@@ -6,12 +6,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.SECOND;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,6 +45,12 @@ class ChooserTest {
         held.add(heard);
     }
 
+    private void allCall(int address) {
+        heard.set(Reception.MODE_S_SHORT, 1, 1, new byte[] {0x5d, 0, 0, (byte) address, 0, 0, 0}, 0, 7);
+        int parity = AircraftAddress.parityOverlay(heard);
+        add(0x5d, 0, 0, address, parity >> 16, parity >> 8, parity);
+    }
+
     private void squitter(int address, int type, int second, int third) {
         add(0x8d, address >> 16, address >> 8, address, type, second, third);
     }
@@ -51,7 +60,7 @@ class ChooserTest {
         for (int end = second + seconds; second < end; second++) {
             held.clear();
             for (int aircraft = 0; aircraft < ADS_B + 20; aircraft++) {
-                add(0x5d, 0, 0, aircraft);
+                allCall(aircraft);
                 for (int type : aircraft < ADS_B
                         ? new int[] {aircraft % 10 == 0 ? 0x38 : 0x58, 0x99, 0x20, 0xf8}
                         : new int[0]) {
@@ -73,7 +82,7 @@ class ChooserTest {
                 MessageKind kind = MessageKind.of(heard);
                 int address = kind == MessageKind.MODE_AC ? -1 : AircraftAddress.of(heard);
                 kept.computeIfAbsent(kind, each -> new HashSet<>()).add(address);
-                if (Priority.isCpr(kind) && address < ADS_B) {
+                if (kind.isCpr() && address < ADS_B) {
                     longestGap = second < 20 ? 0 : Math.max(longestGap, second - positionAt[address]);
                     positionAt[address] = second;
                 }
@@ -133,11 +142,54 @@ class ChooserTest {
     }
 
     @Test
+    void seventyAircraftThatRepeatAnEmergencyStarveNobody() {
+        run(60, () -> IntStream.range(0, 70).forEach(aircraft -> squitter(aircraft, 0xe1, 0x2a, 0xaa)));
+
+        assertEveryAircraftIsKnown();
+        assertEquals(70, kept.get(MessageKind.EMERGENCY).size());
+    }
+
+    @Test
+    void aNewAircraftGetsTwoPairsBeforeAnotherIsBegun() {
+        IntStream.range(0, 60).forEach(i -> squitter(i % 10, 0x58, 0, i / 10 % 2 * 4));
+        chooser.choose(held, 8 * 24, 3 * SECOND, 0);
+
+        Map<Integer, List<Integer>> parities = IntStream.range(0, 60)
+                .filter(chooser::isKept)
+                .boxed()
+                .collect(Collectors.groupingBy(i -> i % 10, Collectors.mapping(i -> i / 10 % 2, Collectors.toList())));
+        assertEquals(List.of(List.of(0, 1, 0, 1), List.of(0, 1, 0, 1)), List.copyOf(parities.values()));
+    }
+
+    @Test
+    void aReplyIsKeptOnlyOnceADecoderKnowsTheAddressAndANewSquawkTwice() {
+        List<String> sent = new ArrayList<>();
+        for (int round = 0; round < 30; round++) {
+            held.clear();
+            reply(7, round < 25 ? 1 : 2);
+            allCall(7);
+            // Another aircraft's positions take whatever is not due.
+            IntStream.range(0, 4).forEach(i -> squitter(8, 0x58, 0, i % 2 * 4));
+            chooser.choose(held, round == 0 ? 96 : 24, SECOND, round * SECOND);
+            sent.add(chooser.isKept(0) ? "squawk" : chooser.isKept(1) ? "address" : "-");
+        }
+
+        assertTrue(sent.indexOf("address") < sent.indexOf("squawk"), sent.toString());
+        assertEquals(2, Collections.frequency(sent.subList(25, 30), "squawk"), sent.toString());
+    }
+
+    private void reply(int address, int squawk) {
+        heard.set(Reception.MODE_S_SHORT, 1, 1, new byte[] {0x28, 0, 0, (byte) squawk, 0, 0, (byte) address}, 0, 7);
+        int parity = AircraftAddress.parityOverlay(heard);
+        add(0x28, 0, 0, squawk, parity >> 16, parity >> 8, parity);
+    }
+
+    @Test
     void anEmergencyAndAnAdvisoryLeaveAtOnceEvenFromAStranger() {
         run(10, () -> {});
         run(1, () -> {
             squitter(0xABCDEF, 0xe1, 0x20, 0);
-            squitter(7, 0xe2, 0, 0);
+            squitter(7, 0xe2, 0xc0, 0);
         });
 
         assertEquals(Set.of(0xABCDEF), kept.get(MessageKind.EMERGENCY));

@@ -2,14 +2,20 @@ package tally.feeder.sim;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.DAY;
 import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.SECOND;
 
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import tally.feeder.beast.BeastEncoder;
+import tally.feeder.beast.Reception;
 
 class BudgetTest {
     private final Station station = new Station();
@@ -25,13 +31,13 @@ class BudgetTest {
     @Test
     void aBudgetIsHealthyCountsWhatItDropsAndCoversAllRelays() {
         FakeRelay second = station.addRelay("south");
-        station.settings += "budget = 4 GB\n";
+        station.settings += "budget = 8 GB\n";
         station.receiver.burst = 100;
         station.runFor(10 * MINUTE);
         assertTrue(station.status().isFeeding());
         station.stop();
 
-        assertEquals(4e9 / 32 / 144, relay.route.lineBytes + second.route.lineBytes, 4e9 / 32 / 144 / 50);
+        assertEquals(8e9 / 32 / 144, relay.route.lineBytes + second.route.lineBytes, 8e9 / 32 / 144 / 50);
         assertEquals(station.receiver.taken, relay.audit.receptions + relay.audit.dropped);
         assertEquals(
                 List.of(0L, relay.audit.dropped),
@@ -39,6 +45,67 @@ class BudgetTest {
                         station.status().ceilingDropped(),
                         station.status().budget().dropped()));
         assertTrue(relay.audit.slowestMillis <= 1100, "no latency is added: " + relay.audit.slowestMillis);
+    }
+
+    @Test
+    void aServiceThatRestartsInALoopStaysWithinItsBudget() {
+        station.settings += "budget = 1 GB\n";
+        station.receiver.burst = 100;
+        relay.become(FakeRelay.Mood.DEAF);
+        for (int start = 0; start < 100; start++) {
+            station.runFor(station.world.between(SECOND, 20 * SECOND));
+            station.restart();
+            station.receiver.burst = 100;
+        }
+
+        assertTrue(
+                relay.sessions > 50 && relay.route.lineBytes <= 1e9 / 31 / DAY * station.world.now(),
+                relay.route.lineBytes + " bytes");
+    }
+
+    @Test
+    void aSmallBudgetSealsEveryFourSecondsButAnEmergencyLeavesWithinOne() {
+        station.settings += "budget = 1 GB\n";
+        station.receiver.burst = 100;
+        relay.audit.selfDescribing = false;
+        station.runFor(MINUTE);
+        long before = relay.audit.batches;
+        station.runFor(MINUTE);
+        assertEquals(15, relay.audit.batches - before, 1);
+
+        for (int aircraft = 1; aircraft <= 4; aircraft++) {
+            String message = "8dabcd0" + aircraft + "e12aaa00000000000000";
+            Reception heard = new Reception();
+            heard.set(
+                    Reception.MODE_S_LONG,
+                    (1L << 36) + 12_000 * station.world.now(),
+                    9,
+                    HexFormat.of().parseHex(message),
+                    0,
+                    14);
+            ByteBuffer frame = ByteBuffer.allocate(BeastEncoder.MAX_FRAME_BYTES);
+            BeastEncoder.reception(heard, frame);
+            station.receiver.send(Arrays.copyOf(frame.array(), frame.position()));
+            station.runFor(1100);
+            assertTrue(
+                    HexFormat.of()
+                            .formatHex(relay.audit.recent.getLast().signed())
+                            .contains(message),
+                    message);
+            station.runFor(4 * SECOND);
+        }
+    }
+
+    @Test
+    void whatFitsASmallBudgetLeavesEverySecond() {
+        station.settings += "budget = 2 GB\n";
+        station.receiver.burst = 2;
+        station.runFor(MINUTE);
+        relay.audit.slowestMillis = 0;
+        long dropped = relay.audit.dropped;
+        station.runFor(MINUTE);
+
+        assertTrue(relay.audit.slowestMillis <= 1100 && relay.audit.dropped == dropped);
     }
 
     @Test
@@ -71,11 +138,11 @@ class BudgetTest {
     void noRelayCanSpendMoreOrStarveAnother(FakeRelay.Mood mood) {
         FakeRelay bad = station.addRelay("south");
         bad.become(mood);
-        station.settings += "budget = 4 GB\n";
+        station.settings += "budget = 8 GB\n";
         station.receiver.burst = 100;
         station.runFor(HOUR);
 
-        assertTrue(relay.route.lineBytes + bad.route.lineBytes <= 4e9 / 31 / 24);
+        assertTrue(relay.route.lineBytes + bad.route.lineBytes <= 8e9 / 31 / 24);
         assertTrue(relay.audit.batches > 3300, relay.audit.batches + " batches");
     }
 }

@@ -168,6 +168,8 @@ final class FakeReceiver implements World.Actor, World.Service {
         long counter = (counterBase + now * 12_000 + index) & Reception.COUNTER_MASK;
         run += lastCounter - counter > 12_000_000 ? 1 : 0;
         lastCounter = counter;
+        // The number's last byte is also the type code, and this one would be a collision advisory.
+        number += ((number + 1) & 0xFF) == 0xE2 ? 1 : 0;
         ByteBuffer.wrap(data)
                 .putLong(6, now)
                 .put(0, (byte) 0x8d)

@@ -16,9 +16,11 @@ public final class AircraftAddress {
 
     /** 24 bits, and one more for UAT. */
     public static int of(Reception heard) {
-        if (isInTheClear(heard)) {
-            return threeBytes(heard, 1) | (heard.isUat() ? UAT_FLAG : 0);
-        }
+        return isInTheClear(heard) ? threeBytes(heard, 1) | (heard.isUat() ? UAT_FLAG : 0) : parityOverlay(heard);
+    }
+
+    /** What a Mode S message's last three bytes hold beside its parity: an address, a radar's code, or 0. */
+    public static int parityOverlay(Reception heard) {
         int end = heard.length() - 3;
         int crc = 0;
         for (int i = 0; i < end; i++) {

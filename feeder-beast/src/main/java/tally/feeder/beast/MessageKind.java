@@ -8,11 +8,13 @@ public enum MessageKind {
     ODD_POSITION,
     UAT_POSITION,
     UAT_POSITION_AND_CALLSIGN,
+    UAT_POSITION_AND_SQUAWK,
     VELOCITY,
     CALLSIGN,
     SQUAWK,
     STATUS,
     ALTITUDE,
+    /** With a plain parity, from which a decoder learns the address. One that answers a radar is OTHER. */
     ALL_CALL,
     OTHER,
     MODE_AC,
@@ -20,6 +22,32 @@ public enum MessageKind {
 
     /** The register of a resolution advisory, in a reply's first data byte. */
     private static final int ADVISORY_REGISTER = 0x30;
+
+    private static final int CALLSIGN_REGISTER = 0x20;
+    /** UAT payloads of later types have no position. */
+    private static final int LAST_UAT_TYPE_WITH_POSITION = 10;
+
+    public boolean isUrgent() {
+        return this == EMERGENCY || this == COLLISION_ADVISORY;
+    }
+
+    /** Half a position, in compact position reporting. */
+    public boolean isCpr() {
+        return this == EVEN_POSITION || this == ODD_POSITION;
+    }
+
+    public boolean isUatPosition() {
+        return this == UAT_POSITION || this == UAT_POSITION_AND_CALLSIGN || this == UAT_POSITION_AND_SQUAWK;
+    }
+
+    /** Of a message that carries a squawk: 13 bits that change when it does. */
+    public static int squawkBits(Reception heard) {
+        if (heard.isUat()) {
+            return ((heard.at(17) << 8 | heard.at(18)) % 1600 * 5 + (heard.at(19) << 8 | heard.at(20)) / 40) & 0x1FFF;
+        }
+        int at = AircraftAddress.isInTheClear(heard) ? 5 : 2;
+        return (heard.at(at) & 0x1F) << 8 | heard.at(at + 1);
+    }
 
     public static MessageKind of(Reception heard) {
         return switch (heard.format()) {
@@ -39,11 +67,12 @@ public enum MessageKind {
             case 17 -> ofSquitter(heard);
             // Control fields 3, 4 and 7 have layouts of their own.
             case 18 -> (0b1001_1000 >> (heard.at(0) & 7) & 1) == 0 ? ofSquitter(heard) : OTHER;
-            case 11 -> ALL_CALL;
+            case 11 -> AircraftAddress.parityOverlay(heard) == 0 ? ALL_CALL : OTHER;
             case 0, 4 -> ALTITUDE;
             case 5 -> ofSquawk(heard);
-            case 16, 20 -> isAdvisory(heard) ? COLLISION_ADVISORY : ALTITUDE;
-            case 21 -> isAdvisory(heard) ? COLLISION_ADVISORY : ofSquawk(heard);
+            case 16 -> isAdvisory(heard) ? COLLISION_ADVISORY : ALTITUDE;
+            case 20 -> ofCommB(heard, ALTITUDE);
+            case 21 -> ofCommB(heard, ofSquawk(heard));
             default -> OTHER;
         };
     }
@@ -56,29 +85,47 @@ public enum MessageKind {
                 (heard.at(6) & 4) == 0 ? EVEN_POSITION : ODD_POSITION;
             case 19 -> VELOCITY;
             case 28 ->
-                subtype == 2 ? COLLISION_ADVISORY : subtype != 1 ? OTHER : heard.at(5) >> 5 != 0 ? EMERGENCY : SQUAWK;
+                subtype == 2 && hasContent(heard)
+                        ? COLLISION_ADVISORY
+                        : subtype != 1 ? OTHER : heard.at(5) >> 5 != 0 ? EMERGENCY : SQUAWK;
             case 29, 31 -> STATUS;
             default -> OTHER;
         };
     }
 
+    private static MessageKind ofCommB(Reception heard, MessageKind otherwise) {
+        if (isAdvisory(heard)) {
+            return COLLISION_ADVISORY;
+        }
+        return heard.at(4) == CALLSIGN_REGISTER && otherwise != EMERGENCY ? CALLSIGN : otherwise;
+    }
+
     /** 7500, 7600 and 7700, as their bits lie in a reply. */
     private static MessageKind ofSquawk(Reception heard) {
-        int code = (heard.at(2) & 0x1F) << 8 | heard.at(3);
+        int code = squawkBits(heard);
         return code == 0xAA2 || code == 0xA8A || code == 0xAAA ? EMERGENCY : SQUAWK;
     }
 
     /** The advisory's last seven bits are always 0, which tells it from other data that begin alike. */
     private static boolean isAdvisory(Reception heard) {
-        return heard.at(4) == ADVISORY_REGISTER && (heard.at(5) & 1) == 0 && heard.at(6) >> 2 == 0;
+        return heard.at(4) == ADVISORY_REGISTER && (heard.at(5) & 1) == 0 && heard.at(6) >> 2 == 0 && hasContent(heard);
     }
 
-    /** Payload types 1 and 3 carry the mode status. */
+    /** Radars read the advisory register of aircraft that have none. */
+    private static boolean hasContent(Reception heard) {
+        return (heard.at(5) | heard.at(6) | heard.at(7) | heard.at(8) | heard.at(9) | heard.at(10)) != 0;
+    }
+
+    /** Payload types 1 and 3 carry the mode status, whose eight characters are the callsign and the squawk by turns. */
     private static MessageKind ofUat(Reception heard) {
         int type = heard.at(0) >> 3;
         if (heard.length() < 34 || (type != 1 && type != 3)) {
-            return UAT_POSITION;
+            return type <= LAST_UAT_TYPE_WITH_POSITION ? UAT_POSITION : OTHER;
+        } else if (heard.at(23) >> 5 != 0) {
+            return EMERGENCY;
+        } else if ((heard.at(26) & 0x20) != 0) {
+            return COLLISION_ADVISORY;
         }
-        return heard.at(23) >> 5 != 0 ? EMERGENCY : UAT_POSITION_AND_CALLSIGN;
+        return (heard.at(26) & 0x02) != 0 ? UAT_POSITION_AND_CALLSIGN : UAT_POSITION_AND_SQUAWK;
     }
 }

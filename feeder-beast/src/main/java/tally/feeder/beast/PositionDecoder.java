@@ -20,9 +20,9 @@ public final class PositionDecoder {
         MessageKind kind = MessageKind.of(heard);
         if (halves.size() + positions.size() >= 2 * MAX_AIRCRAFT) {
             return;
-        } else if (kind == MessageKind.UAT_POSITION || kind == MessageKind.UAT_POSITION_AND_CALLSIGN) {
+        } else if (kind.isUatPosition()) {
             addUat(heard);
-        } else if ((kind == MessageKind.EVEN_POSITION || kind == MessageKind.ODD_POSITION) && heard.at(4) >> 3 >= 9) {
+        } else if (kind.isCpr() && heard.at(4) >> 3 >= 9) {
             @Nullable
             Coordinates[] pair = halves.computeIfAbsent(AircraftAddress.of(heard), address -> new Coordinates[2]);
             int lat = (heard.at(6) & 3) << 15 | heard.at(7) << 7 | heard.at(8) >> 1;
