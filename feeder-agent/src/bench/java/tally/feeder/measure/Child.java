@@ -97,4 +97,8 @@ final class Child {
     private Path proc(String name) {
         return Path.of("/proc", Long.toString(process.pid()), name);
     }
+
+    long pid() {
+        return process.pid();
+    }
 }

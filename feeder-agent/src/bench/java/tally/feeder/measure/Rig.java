@@ -74,9 +74,9 @@ final class Rig implements AutoCloseable {
         Listener listener = Loopback.listen(host);
         AtomicLong receptions = new AtomicLong();
         verified.add(receptions);
-        sinks.add(new Sink(host, listener, List.of(identity), Sinks.settings("accept = any"), batch -> {
-            receptions.addAndGet(batch.count());
-            time(batch);
+        sinks.add(new Sink(host, listener, List.of(identity), Sinks.settings("accept = any"), arrival -> {
+            receptions.addAndGet(arrival.batch().count());
+            time(arrival.batch());
         }));
         relayFlags.addAll(List.of("--relay", Loopback.addressOf(listener) + "=" + identity.publicKey()));
         return listener;

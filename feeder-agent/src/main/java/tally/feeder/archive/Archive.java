@@ -22,10 +22,9 @@ import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.problem.StateLog;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
-import tally.feeder.wire.VerifiedConsumer;
 
 /** Keeps verified data on disk. The loop only queues it, so no disk can delay serving; a thread of its own writes. */
-public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
+public final class Archive implements Part, AutoCloseable {
     /** Five seconds of a hundred busy feeders. */
     private static final long MAX_QUEUED_BYTES = 24 << 20;
     /** What an entry costs beside its signed bytes. */
@@ -65,26 +64,44 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
 
     /** Why a sink could not archive to this folder now, as far as can be told without writing. */
     public static @Nullable Problem check(Path folder) throws IOException {
-        Path existing = folder.toAbsolutePath();
-        while (Files.notExists(existing)) {
-            existing = requireNonNull(existing.getParent());
-        }
+        Path existing = nearestExisting(folder);
         if (!Files.isDirectory(existing) || !Files.isWritable(existing)) {
             return ProblemKind.ARCHIVE_ERROR.with(existing + " is no folder that may be written to");
         }
         return ArchiveWriter.spaceProblem(ArchiveWriter.freeShare(existing));
     }
 
-    @Override
-    public void batch(VerifiedBatch batch) {
+    /** The folder, or the first above it that exists. */
+    public static Path nearestExisting(Path folder) {
+        Path existing = folder.toAbsolutePath();
+        while (Files.notExists(existing)) {
+            existing = requireNonNull(existing.getParent());
+        }
+        return existing;
+    }
+
+    /** Asks where this feeder's archive ends. The answer comes from {@link #nextEnd}, as it does after a feeder's first record. */
+    public void lookUp(PublicKey key) {
+        offer(new ArchiveWriter.Item(key, new byte[0], null, host.wallMillis()), Long.MAX_VALUE);
+    }
+
+    public @Nullable ArchiveEnd nextEnd() {
+        return writer.nextEnd();
+    }
+
+    /** Whether so much waits for a disk that works that a backlog should wait, and leave the rest of the queue to what is live. */
+    public boolean isBusy() {
+        return queuedBytes.get() > MAX_QUEUED_BYTES / 2 && !writer.isStuck();
+    }
+
+    public void add(VerifiedBatch batch) {
         if (!offer(new ArchiveWriter.Item(batch.key(), batch.signed(), batch, host.wallMillis()), MAX_QUEUED_BYTES)) {
             overflowed++;
         }
     }
 
     /** An info has room when batches have none, because every later file of its feeder begins with it. */
-    @Override
-    public void info(PublicKey key, byte[] signed) {
+    public void addInfo(PublicKey key, byte[] signed) {
         offer(new ArchiveWriter.Item(key, signed, null, host.wallMillis()), MAX_QUEUED_BYTES + (1 << 20));
     }
 
@@ -106,7 +123,7 @@ public final class Archive implements VerifiedConsumer, Part, AutoCloseable {
     }
 
     public ArchiveStatus status(long now) {
-        return new ArchiveStatus(folder, problem(now), writer.batches(), writer.bytes(), lost());
+        return new ArchiveStatus(folder, problem(now), writer.batches(), writer.bytes(), lost(), writer.sizeBytes());
     }
 
     /** Writes what is queued, as far as two seconds allow. */

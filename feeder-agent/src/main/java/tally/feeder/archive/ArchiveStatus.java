@@ -8,5 +8,7 @@ import tally.feeder.problem.Problem;
  * The archive at one moment.
  *
  * @param lostBatches verified and served, but not archived
+ * @param sizeBytes of all its files, as last counted
  */
-public record ArchiveStatus(Path folder, @Nullable Problem problem, long batches, long bytes, long lostBatches) {}
+public record ArchiveStatus(
+        Path folder, @Nullable Problem problem, long batches, long bytes, long lostBatches, long sizeBytes) {}

@@ -12,6 +12,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
@@ -31,7 +33,7 @@ final class ArchiveWriter {
     private static final long RETRY_MILLIS = 10 * SECOND;
     private static final long STUCK_MILLIS = 30 * SECOND;
 
-    /** A batch, or else a receiver info. */
+    /** A batch, or else a receiver info, or with no bytes a request to look the feeder up. */
     @SuppressWarnings("ArrayRecordComponent") // Signed bytes are passed on, never compared.
     record Item(PublicKey key, byte[] signed, @Nullable VerifiedBatch batch, long wallMillis) {}
 
@@ -49,6 +51,7 @@ final class ArchiveWriter {
     private final AtomicLong batches = new AtomicLong();
     private final AtomicLong bytes = new AtomicLong();
     private final AtomicLong lost = new AtomicLong();
+    private final Queue<ArchiveEnd> ends = new ConcurrentLinkedQueue<>();
     private volatile @Nullable Problem problem;
     private volatile long maintainedAt = clock();
     private long checkAt = LONG_AGO;
@@ -74,7 +77,8 @@ final class ArchiveWriter {
 
     void write(Item item, long now) {
         FeederArchive feeder = feeders.computeIfAbsent(
-                item.key(), key -> new FeederArchive(folder.resolve(key.toHex()), retention.maxFileBytes()));
+                item.key(),
+                key -> new FeederArchive(key, folder.resolve(key.toHex()), retention.maxFileBytes(), ends::add));
         if (!feeder.isNew(item)) {
             return;
         }
@@ -139,6 +143,15 @@ final class ArchiveWriter {
     @Nullable
     Problem problem() {
         return problem;
+    }
+
+    @Nullable
+    ArchiveEnd nextEnd() {
+        return ends.poll();
+    }
+
+    long sizeBytes() {
+        return retention.totalBytes();
     }
 
     boolean isStuck() {

@@ -5,10 +5,8 @@ import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
-import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
@@ -16,22 +14,21 @@ import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeSet;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.limit.BoundedMap;
-import tally.feeder.wire.SignedBatch;
+import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.SignedRecord;
 import tally.feeder.wire.VerifiedBatch;
 
 /** One feeder's folder: the file that is being appended to, and the last batch of each recent boot that it holds. */
 final class FeederArchive {
-    private static final int MAX_BOOTS = 8;
-    private static final int RECOVERED_FILES = 3;
-    /** Four full batches; and if those are lost, more than a feeder's whole backlog. */
-    private static final long[] TAIL_BYTES = {256 << 10, 8 << 20};
+    static final int MAX_BOOTS = 8;
 
     private record Current(Path file, FileChannel channel, long hour) {}
 
+    private final PublicKey key;
+    private final Consumer<ArchiveEnd> ends;
     private final Path folder;
     private final long maxFileBytes;
     private final Map<Long, Long> lastSequence = new BoundedMap<>(MAX_BOOTS);
@@ -40,14 +37,17 @@ final class FeederArchive {
     private @Nullable Current current;
     private long unsyncedSince = NEVER;
 
-    FeederArchive(Path folder, long maxFileBytes) {
+    /** {@code ends} is told once where the archive ended before. */
+    FeederArchive(PublicKey key, Path folder, long maxFileBytes, Consumer<ArchiveEnd> ends) {
+        this.key = key;
+        this.ends = ends;
         this.folder = folder;
         this.maxFileBytes = maxFileBytes;
     }
 
     /** Takes note of an info even while nothing can be written, for the next file begins with it. */
     boolean isNew(ArchiveWriter.Item item) {
-        if (item.batch() != null) {
+        if (item.batch() != null || item.signed().length == 0) {
             return true;
         }
         boolean changed = !Arrays.equals(info, item.signed());
@@ -62,6 +62,10 @@ final class FeederArchive {
         }
         VerifiedBatch batch = item.batch();
         if (batch != null && batch.sequence() <= lastSequence.getOrDefault(batch.boot(), -1L)) {
+            return 0;
+        } else if (batch == null && (item.signed().length == 0 || current == null)) {
+            // Only a batch begins a file, or made-up keys could fill the disk with folders for the price of a
+            // handshake.
             return 0;
         }
         long written = 0;
@@ -152,47 +156,12 @@ final class FeederArchive {
         return written;
     }
 
-    /** After a restart the feeder sends its last seconds again, and the ends of the newest files say which are here. */
     private void recover() throws IOException {
-        TreeSet<Path> newest = new TreeSet<>();
-        if (Files.isDirectory(folder)) {
-            try (DirectoryStream<Path> files = ArchiveFormat.files(folder)) {
-                for (Path file : files) {
-                    // Files that a quick series of restarts left without a batch must not hide the one before.
-                    if (newest.add(file) && newest.size() > 16 * RECOVERED_FILES) {
-                        newest.pollFirst();
-                    }
-                }
-            }
-        }
-        int left = RECOVERED_FILES;
-        for (Path file : newest.descendingSet()) {
-            left -= left > 0 && Files.isReadable(file) && readTail(file) ? 1 : 0;
+        ArchiveEnd end = ArchiveEnds.find(key, folder);
+        if (end != null) {
+            end.heads().forEach(head -> lastSequence.put(head.boot(), head.sequence()));
+            ends.accept(end);
         }
         recovered = true;
-    }
-
-    private boolean readTail(Path file) throws IOException {
-        boolean found = false;
-        for (int i = 0; i < TAIL_BYTES.length && !found; i++) {
-            try (RecordReader reader = new RecordReader(file)) {
-                reader.skipTo(Files.size(file) - TAIL_BYTES[i]);
-                for (ArchiveEntry next = reader.next(); next != null; next = reader.next()) {
-                    if (next instanceof ArchiveEntry.Batch read && isGenuine(read.batch())) {
-                        lastSequence.merge(read.batch().boot(), read.batch().sequence(), Math::max);
-                        found = true;
-                    }
-                }
-            }
-        }
-        return found;
-    }
-
-    private static boolean isGenuine(SignedBatch batch) {
-        try {
-            return new VerifiedBatch(batch).sequence() >= 0;
-        } catch (ProtocolException e) {
-            return false;
-        }
     }
 }

@@ -28,7 +28,7 @@ final class Retention {
     private final Path folder;
     private final long limitBytes;
     private final TreeSet<Path> oldest = new TreeSet<>(BY_AGE);
-    private long totalBytes = -1;
+    private volatile long totalBytes = -1;
 
     /** A limit of 0 is none. */
     Retention(Path folder, long limitBytes) {
@@ -42,11 +42,16 @@ final class Retention {
     }
 
     void added(long bytes) {
-        totalBytes += totalBytes < 0 ? 0 : bytes;
+        long before = totalBytes;
+        totalBytes = before < 0 ? before : before + bytes;
+    }
+
+    long totalBytes() {
+        return Math.max(0, totalBytes);
     }
 
     void enforce(Closer closer) throws IOException {
-        if (limitBytes > 0 && (totalBytes < 0 || (totalBytes > limitBytes && oldest.isEmpty()))) {
+        if (totalBytes < 0 || (limitBytes > 0 && totalBytes > limitBytes && oldest.isEmpty())) {
             scan();
         }
         while (limitBytes > 0 && totalBytes > limitBytes && !oldest.isEmpty()) {
@@ -57,7 +62,7 @@ final class Retention {
                 continue;
             }
             closer.close(file);
-            totalBytes -= Files.size(file);
+            added(-Files.size(file));
             Files.delete(file);
         }
     }

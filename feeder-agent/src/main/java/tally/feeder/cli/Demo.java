@@ -21,6 +21,7 @@ import tally.feeder.problem.Format;
 import tally.feeder.service.KeyFile;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
+import tally.feeder.sink.Arrival;
 import tally.feeder.sink.Sink;
 import tally.feeder.status.StatusText;
 import tally.feeder.wire.Identity;
@@ -90,7 +91,8 @@ final class Demo {
         return whole ? Exit.OK : Exit.FAILED;
     }
 
-    private void show(VerifiedBatch batch) {
+    private void show(Arrival arrival) {
+        VerifiedBatch batch = arrival.batch();
         batch.forEach(verified::add);
         out.println("verified batch " + batch.sequence() + ": " + Format.count(batch.count())
                 + " receptions, signature and chain good, hash "

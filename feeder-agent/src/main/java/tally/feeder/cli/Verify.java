@@ -1,31 +1,30 @@
 package tally.feeder.cli;
 
 import static java.util.Objects.requireNonNull;
-import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
-import java.time.Instant;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.commons.cli.ParseException;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.sink.BatchExport;
+import tally.feeder.beast.BeastEncoder;
 import tally.feeder.status.RecordJson;
 import tally.feeder.status.VerifyText;
 import tally.feeder.system.Log;
 import tally.feeder.verify.Verifier;
 import tally.feeder.verify.VerifyReport;
+import tally.feeder.wire.DecoderFormat;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
 
 /** The {@code verify} command. */
 final class Verify {
     private final PrintStream out;
-    private final BatchExport export = new BatchExport();
+    private final ByteBuffer bytes = ByteBuffer.allocate(DecoderFormat.MAX_BATCH_BYTES);
     private final boolean showsProgress = Log.isTerminal();
     private @Nullable PublicKey exportedKey;
     private int shownPercent = -1;
@@ -55,11 +54,7 @@ final class Verify {
         } finally {
             System.err.print(verify.showsProgress ? "\r                \r" : "");
         }
-        String report = call.has(Flag.JSON)
-                ? RecordJson.write(findings) + "\n"
-                : VerifyText.of(
-                        findings,
-                        millis -> Instant.ofEpochSecond(millis / SECOND).toString());
+        String report = call.has(Flag.JSON) ? RecordJson.write(findings) + "\n" : VerifyText.of(findings);
         if (exporting) {
             report.lines().forEach(errors);
         } else {
@@ -70,9 +65,17 @@ final class Verify {
 
     /** One feeder gives plain BEAST. A receiver-id frame marks each change to another. */
     private void export(VerifiedBatch batch, boolean uat) {
-        ByteBuffer bytes = export.encode(batch, uat, exportedKey != null && !exportedKey.equals(batch.key()));
-        exportedKey = batch.key();
-        out.write(bytes.array(), 0, bytes.limit());
+        bytes.clear();
+        batch.forEach(heard -> {
+            if (DecoderFormat.belongs(heard, uat)) {
+                if (!uat && exportedKey != null && !exportedKey.equals(batch.key())) {
+                    BeastEncoder.receiverId(batch.key().prefix(), bytes);
+                }
+                exportedKey = batch.key();
+                DecoderFormat.write(heard, batch.wallMillis(), bytes);
+            }
+        });
+        out.write(bytes.array(), 0, bytes.position());
         if (out.checkError()) {
             throw new UncheckedIOException(
                     new IOException("cannot write to standard output, so the export is not whole"));

@@ -1,5 +1,7 @@
 package tally.feeder.daemon;
 
+import static tally.feeder.limit.Millis.NEVER;
+
 import java.net.InetSocketAddress;
 import java.net.SocketAddress;
 import java.nio.file.Path;
@@ -7,6 +9,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
 import tally.feeder.archive.Archive;
+import tally.feeder.archive.ArchiveEnd;
 import tally.feeder.loop.Host;
 import tally.feeder.loop.Listener;
 import tally.feeder.loop.Part;
@@ -15,16 +18,17 @@ import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
+import tally.feeder.sink.Arrival;
 import tally.feeder.sink.Outputs;
 import tally.feeder.sink.Sink;
+import tally.feeder.sink.SinkConsumer;
 import tally.feeder.status.SinkStatus;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
-import tally.feeder.wire.VerifiedBatch;
-import tally.feeder.wire.VerifiedConsumer;
+import tally.feeder.wire.ReceiverInfo;
 
 /** The whole sink: its feeders, its outputs and its archive. */
-public final class SinkDaemon implements Part, VerifiedConsumer {
+public final class SinkDaemon implements Part, SinkConsumer {
     /** Reads the settings afresh. */
     public interface SettingsSource {
         SinkSettings read() throws BadSetting;
@@ -47,6 +51,7 @@ public final class SinkDaemon implements Part, VerifiedConsumer {
         sink = new Sink(host, feeders, identities, settings, this);
         Path folder = settings.archive();
         archive = folder == null ? null : new Archive(host, folder, settings.archiveLimit());
+        lookUpListed();
         host.log(
                 Level.INFO,
                 Version.SOFTWARE + " sink is listening on " + settings.listen() + ". "
@@ -66,22 +71,41 @@ public final class SinkDaemon implements Part, VerifiedConsumer {
 
     @Override
     public long poll(long now) {
-        long deadline = Math.min(outputs.poll(now), sink.poll(now));
-        return archive == null ? deadline : Math.min(deadline, archive.poll(now));
+        long deadline = NEVER;
+        if (archive != null) {
+            deadline = archive.poll(now);
+            for (ArchiveEnd end = archive.nextEnd(); end != null; end = archive.nextEnd()) {
+                sink.resume(end);
+            }
+        }
+        deadline = Math.min(deadline, sink.poll(now));
+        return Math.min(deadline, outputs.poll(now));
     }
 
     @Override
-    public void batch(VerifiedBatch batch) {
-        outputs.serve(batch, sink.settings().nameOf(batch.key()));
+    public void batch(Arrival arrival) {
+        outputs.serve(arrival);
         if (archive != null) {
-            archive.batch(batch);
+            archive.add(arrival.batch());
         }
     }
 
     @Override
-    public void info(PublicKey feeder, byte[] signed) {
+    public void info(ReceiverInfo info, byte[] signed) {
+        outputs.describe(info);
         if (archive != null) {
-            archive.info(feeder, signed);
+            archive.addInfo(info.key(), signed);
+        }
+    }
+
+    @Override
+    public boolean isBusy() {
+        return archive != null && archive.isBusy();
+    }
+
+    private void lookUpListed() {
+        if (archive != null) {
+            sink.settings().listed().keySet().forEach(archive::lookUp);
         }
     }
 
@@ -89,6 +113,8 @@ public final class SinkDaemon implements Part, VerifiedConsumer {
         try {
             SinkSettings changed = source.read();
             sink.reload(changed, host.now());
+            outputs.rebind(sink.settings().outputs());
+            lookUpListed();
             settingsProblem = null;
             boolean whole = sink.settings().equals(changed);
             host.log(
@@ -109,12 +135,13 @@ public final class SinkDaemon implements Part, VerifiedConsumer {
                 now - startedAt,
                 settingsProblem,
                 sink.statuses(now),
-                outputs.statuses(),
+                outputs.statuses(sink.settings()),
                 archive == null ? null : archive.status(now));
     }
 
     public void stop() {
         sink.close(host.now());
+        outputs.finish();
         if (archive != null) {
             archive.close();
         }

@@ -1,5 +1,6 @@
 package tally.feeder.net;
 
+import static tally.feeder.limit.Millis.LONG_AGO;
 import static tally.feeder.limit.Millis.NEVER;
 import static tally.feeder.limit.Millis.SECOND;
 
@@ -30,6 +31,7 @@ public final class Connection {
     private final TokenBucket allowance;
     private final long connectedAt;
     private long sendExpiresAt = NEVER;
+    private long heldUntil = LONG_AGO;
     private long sentAt;
     private long heardAt;
     private long messagesHeard;
@@ -46,14 +48,32 @@ public final class Connection {
         heardAt = now;
     }
 
-    public void read(long now) throws IOException {
-        if (now >= allowance.availableAt(0)) {
-            int count = link.read(channel.incoming());
-            if (count > 0) {
-                bytesRead += count;
-                allowance.charge(Math.max(count, MIN_READ_COST), now);
-            }
+    /** Returns whether more may be waiting: it has read something, or was not allowed to look. */
+    public boolean read(long now) throws IOException {
+        if (now < readableAt()) {
+            return true;
         }
+        int count = link.read(channel.incoming());
+        if (count > 0) {
+            bytesRead += count;
+            allowance.charge(Math.max(count, MIN_READ_COST), now);
+        }
+        return count > 0;
+    }
+
+    /** For a connection that is about to be closed: reads whatever the allowance, and returns whether there was anything. */
+    public boolean readRest() throws IOException {
+        link.wakeWhen(false, false);
+        return link.read(channel.incoming()) > 0;
+    }
+
+    /** It is not read until then. */
+    public void holdUntil(long time) {
+        heldUntil = time;
+    }
+
+    private long readableAt() {
+        return Math.max(heldUntil, allowance.availableAt(0));
     }
 
     public @Nullable WireRecord next(long now) throws ProtocolException {
@@ -125,7 +145,7 @@ public final class Connection {
                     .with(Timers.SILENCE_TIMEOUT_MILLIS / SECOND)
                     .exception();
         }
-        long readableAt = allowance.availableAt(0);
+        long readableAt = readableAt();
         link.wakeWhen(now >= readableAt, !drained);
         if (wasBlocked && drained) {
             // The caller may have more to send, and nothing else will wake it.

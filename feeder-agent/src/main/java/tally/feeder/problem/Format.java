@@ -2,6 +2,7 @@ package tally.feeder.problem;
 
 import static tally.feeder.limit.Millis.SECOND;
 
+import java.time.Instant;
 import java.util.Locale;
 import tally.feeder.limit.Millis;
 
@@ -36,6 +37,11 @@ public final class Format {
             return seconds / 60 + " min";
         }
         return seconds < 48 * 3600 ? seconds / 3600 + " h" : seconds / 86_400 + " days";
+    }
+
+    /** Unix milliseconds, in UTC and to the second. */
+    public static String time(long wallMillis) {
+        return Instant.ofEpochSecond(Math.floorDiv(wallMillis, SECOND)).toString();
     }
 
     public static String seconds(long seconds) {

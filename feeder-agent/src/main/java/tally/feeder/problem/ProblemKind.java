@@ -131,6 +131,13 @@ public enum ProblemKind {
     SAID_GOODBYE("it said goodbye", ""),
     SINK_STOPPING("the sink is stopping", ""),
     GAP("a gap of <count> batches before sequence <number>", ""),
+    LATE(
+            "its batches come late, and those over 30 s late are not served",
+            "after an outage this passes. If it lasts, its line is too slow or a tunnel holds them up: set budget on it"),
+    WRONG_CLOCK(
+            "its clock differs from this machine's, and the archive has its times",
+            "run timedatectl on both, and mend the one that is not synchronised"),
+    INFO_TOO_LONG("it sent a receiver info of over <count> bytes", ""),
     CLONED(
             "two machines feed under this key, probably from a cloned SD card",
             "on one of them run sudo tally-feeder key --new, and list the new key here"),

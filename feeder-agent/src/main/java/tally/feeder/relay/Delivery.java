@@ -34,6 +34,7 @@ final class Delivery {
         pacer = new Pacer(context.ceiling(), now);
         nextBatch = cursor::copyNext;
         openedAt = now;
+        context.issuer().issue(now);
     }
 
     Session session() {

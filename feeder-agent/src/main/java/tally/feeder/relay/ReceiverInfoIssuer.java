@@ -50,6 +50,12 @@ public final class ReceiverInfoIssuer {
         }
         clock = currentClock;
         chosen = currentChoice;
+        issue(now);
+    }
+
+    /** Each session begins with a new one, from whose time a sink can tell how old a backlog is. */
+    void issue(long now) {
+        long wall = host.wallMillis();
         issuedAt = now;
         wallAtIssue = wall;
         // The newest stated time wins at a relay, so it may not go back even when the wall clock does.

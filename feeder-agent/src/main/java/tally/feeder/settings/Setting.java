@@ -132,20 +132,20 @@ public final class Setting<T> {
             text -> text.equalsIgnoreCase("any") ? Optional.empty() : Optional.of(NamedKey.parse(text)),
             Trait.SINK,
             Trait.REPEATABLE);
-    public static final Setting<Optional<SinkSettings.Output>> BEAST_OUT = define(
+    public static final Setting<Optional<SinkSettings.NamedPort>> BEAST_OUT = define(
             "beast-out",
             "HOST:PORT [NAME]",
             null,
             "Where a decoder can read 1090 MHz receptions as BEAST: of all feeders, or of the one named. Repeatable.",
-            text -> SinkSettings.Output.parse(false, text),
+            SinkSettings.NamedPort::parse,
             Trait.SINK,
             Trait.REPEATABLE);
-    public static final Setting<Optional<SinkSettings.Output>> UAT_OUT = define(
+    public static final Setting<Optional<SinkSettings.NamedPort>> UAT_OUT = define(
             "uat-out",
             "HOST:PORT [NAME]",
             null,
             "The same for 978 MHz receptions, as dump978's lines.",
-            text -> SinkSettings.Output.parse(true, text),
+            SinkSettings.NamedPort::parse,
             Trait.SINK,
             Trait.REPEATABLE);
     public static final Setting<Optional<Path>> ARCHIVE = define(
@@ -162,6 +162,13 @@ public final class Setting<T> {
             "off",
             "The most that the archive may hold, such as 500 GB. Past it the oldest files are deleted.",
             Values::bytesOrOff,
+            Trait.SINK);
+    public static final Setting<Long> SINK_QUIET_LIMIT = define(
+            "quiet-limit",
+            "TIME|off",
+            "6 h",
+            "With no reception from a listed feeder for this long, the sink is degraded. 5 s and up.",
+            Values::quietLimit,
             Trait.SINK);
     public static final Setting<Optional<Path>> METRICS = define(
             "metrics",

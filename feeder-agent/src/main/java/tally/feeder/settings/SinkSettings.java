@@ -2,7 +2,6 @@ package tally.feeder.settings;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,19 +24,24 @@ public record SinkSettings(
         List<Output> outputs,
         @Nullable Path archive,
         long archiveLimit,
+        long quietLimitMillis,
         Path state) {
     public static final int MAX_KEYS = 1024;
 
     private static final int MAX_OUTPUTS = 256;
 
-    /** A port that serves the feeder of this name, or with an empty name all. */
-    public record Output(boolean uat, Endpoint endpoint, String feeder) {
-        static Optional<Output> parse(boolean uat, String text) {
+    /** A port that serves one feeder, or without one all. */
+    public record Output(
+            boolean uat, Endpoint endpoint, @Nullable PublicKey feeder) {}
+
+    /** An output as it is written: its feeder's name may be empty. */
+    public record NamedPort(Endpoint endpoint, String name) {
+        static Optional<NamedPort> parse(String text) {
             String[] words = text.replaceFirst("^(\\S*:) +(?=\\d)", "$1").split(" +", 2);
             return Values.isOff(text)
                     ? Optional.empty()
-                    : Optional.of(new Output(
-                            uat, Endpoint.parse(words[0]), words.length > 1 ? SettingsFile.unquoted(words[1]) : ""));
+                    : Optional.of(new NamedPort(
+                            Endpoint.parse(words[0]), words.length > 1 ? SettingsFile.unquoted(words[1]) : ""));
         }
     }
 
@@ -60,9 +64,10 @@ public record SinkSettings(
                 entries.value(Setting.LISTEN),
                 any,
                 Collections.unmodifiableMap(listed),
-                outputs(entries, listed.values()),
+                outputs(entries, listed),
                 entries.value(Setting.ARCHIVE).orElse(null),
                 entries.value(Setting.ARCHIVE_LIMIT),
+                entries.value(Setting.SINK_QUIET_LIMIT),
                 entries.value(Setting.SINK_STATE));
     }
 
@@ -75,9 +80,16 @@ public record SinkSettings(
         return listed.getOrDefault(key, "");
     }
 
-    /** These settings with the accept list of others, which is all that a reload can change. */
+    /** These settings with what a reload can change: the accept list, and which feeder each output serves. */
     public SinkSettings withAcceptOf(SinkSettings other) {
-        return new SinkSettings(listen, other.acceptsAny, other.listed, outputs, archive, archiveLimit, state);
+        List<Output> rebound = outputs.stream()
+                .map(output -> other.outputs.stream()
+                        .filter(each -> each.uat == output.uat && each.endpoint.equals(output.endpoint))
+                        .findFirst()
+                        .orElse(output))
+                .toList();
+        return new SinkSettings(
+                listen, other.acceptsAny, other.listed, rebound, archive, archiveLimit, quietLimitMillis, state);
     }
 
     private static void list(Entry entry, NamedKey feeder, Map<PublicKey, String> listed) throws BadSetting {
@@ -92,23 +104,27 @@ public record SinkSettings(
         }
     }
 
-    private static List<Output> outputs(Entries entries, Collection<String> names) throws BadSetting {
+    private static List<Output> outputs(Entries entries, Map<PublicKey, String> listed) throws BadSetting {
         List<Output> outputs = new ArrayList<>();
-        for (Setting<Optional<Output>> setting : List.of(Setting.BEAST_OUT, Setting.UAT_OUT)) {
+        for (Setting<Optional<NamedPort>> setting : List.of(Setting.BEAST_OUT, Setting.UAT_OUT)) {
             for (Entry entry : entries.every(setting)) {
-                Output output = setting.read(entry).orElse(null);
+                NamedPort output = setting.read(entry).orElse(null);
                 if (output == null) {
                     continue;
                 }
-                String name = output.feeder();
-                if (!name.isEmpty() && !names.contains(name)) {
+                String name = output.name();
+                PublicKey feeder = listed.keySet().stream()
+                        .filter(key -> !name.isEmpty() && name.equals(listed.get(key)))
+                        .findFirst()
+                        .orElse(null);
+                if (!name.isEmpty() && feeder == null) {
                     throw entry.refuse("no feeder is called " + name + "; name it with accept = KEY " + name);
                 } else if (outputs.stream().anyMatch(other -> other.endpoint().equals(output.endpoint()))) {
                     throw entry.refuse("another output has this port; give each its own");
                 } else if (outputs.size() == MAX_OUTPUTS) {
                     throw entry.refuse("at most " + MAX_OUTPUTS + " outputs can be set");
                 }
-                outputs.add(output);
+                outputs.add(new Output(setting == Setting.UAT_OUT, output.endpoint(), feeder));
             }
         }
         return List.copyOf(outputs);

@@ -10,9 +10,11 @@ import tally.feeder.problem.Problem;
 import tally.feeder.service.KeyFile;
 import tally.feeder.service.Ports;
 import tally.feeder.service.StatusClient;
+import tally.feeder.service.Unit;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.status.SinkStatus;
+import tally.feeder.system.ServiceUser;
 import tally.feeder.wire.Endpoint;
 
 /** {@code check --sink}: tries what a start or a reload of the sink would, and changes nothing. */
@@ -44,13 +46,19 @@ public final class CheckSink {
             tryPort(host, "listen", settings.listen(), list);
             settings.outputs().forEach(output -> tryPort(host, "output", output.endpoint(), list));
         }
-        Path archive = settings.archive();
-        Problem problem = archive == null ? null : Archive.check(archive);
-        if (problem != null) {
+        if (settings.archive() != null) {
+            checkArchive(settings.archive(), settings.state().equals(Unit.SINK.state()), list);
+        }
+    }
+
+    private static void checkArchive(Path archive, boolean ofService, Checklist list) throws IOException {
+        String obstacle = ofService && ServiceUser.isRootBesideService() ? ArchiveAccess.obstacle(archive) : null;
+        Problem problem = Archive.check(archive);
+        if (obstacle == null && problem != null) {
             // Only a warning: the sink serves all the same, and a full disk must not block a reload.
             list.warn("archive " + archive, problem);
-        } else if (archive != null) {
-            list.step("archive " + archive, null, "it has room");
+        } else {
+            list.step("archive " + archive, obstacle, "it has room");
         }
     }
 

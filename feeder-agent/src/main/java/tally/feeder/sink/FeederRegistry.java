@@ -10,27 +10,31 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.slf4j.event.Level;
+import tally.feeder.archive.ArchiveEnd;
 import tally.feeder.limit.BoundedMap;
 import tally.feeder.limit.TokenBucket;
 import tally.feeder.loop.Host;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.LogOutput;
 import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.problem.StateLog;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.VerifiedBatch;
-import tally.feeder.wire.VerifiedConsumer;
 
 /** Every feeder that the sink remembers. It passes each verified batch on once. */
 final class FeederRegistry {
     /** All unlisted feeders together may report this many gaps at once, and then one every ten seconds. */
     private static final int MAX_UNLISTED_FAULT_LINES = 1000;
 
+    /** Four times what eight relays and the longest name of a software take. A longer one is ignored. */
+    static final int MAX_INFO_BYTES = 2600;
+
     private final Host host;
-    private final VerifiedConsumer consumer;
+    private final SinkConsumer consumer;
     /** Apart, so that no number of strangers makes the sink forget a listed feeder. */
     private final Map<PublicKey, KnownFeeder> listed = new HashMap<>();
 
@@ -48,7 +52,7 @@ final class FeederRegistry {
     /** Batches that the chains show to have been sealed, and that never came. */
     private long missing;
 
-    FeederRegistry(Host host, SinkSettings settings, VerifiedConsumer consumer) {
+    FeederRegistry(Host host, SinkSettings settings, SinkConsumer consumer) {
         this.host = host;
         this.settings = settings;
         this.consumer = consumer;
@@ -118,36 +122,56 @@ final class FeederRegistry {
                 key, each -> Objects.requireNonNullElseGet(unlisted.remove(key), () -> newFeeder(key)));
     }
 
-    void add(VerifiedBatch batch, long now) throws ProtocolException {
+    void add(VerifiedBatch batch) throws ProtocolException {
         KnownFeeder feeder = known(batch.key());
         long missingBefore = feeder.missing();
-        if (feeder.add(batch, () -> subject(batch.key()), now)) {
+        Arrival arrival = feeder.add(batch, () -> subject(batch.key()));
+        if (arrival != null) {
             missing += feeder.missing() - missingBefore;
             batches++;
             receptions += batch.count();
-            consumer.batch(batch);
+            consumer.batch(arrival);
         } else {
             duplicates++;
         }
     }
 
-    void add(ReceiverInfo info, byte[] signed) {
-        known(info.key()).describedAs(info);
-        consumer.info(info.key(), signed);
+    void add(ReceiverInfo info, byte[] signed, boolean firstOfSession) {
+        if (signed.length > MAX_INFO_BYTES) {
+            refusals.trouble(
+                    subject(info.key()),
+                    ProblemKind.INFO_TOO_LONG.with(Format.count(MAX_INFO_BYTES)),
+                    "It is ignored.");
+            return;
+        }
+        known(info.key()).describedAs(info, firstOfSession);
+        consumer.info(info, signed);
     }
 
-    void tick(long now) {
+    void resume(ArchiveEnd end) {
+        KnownFeeder feeder = known(end.key());
+        long missingBefore = feeder.missing();
+        feeder.resume(end);
+        missing += feeder.missing() - missingBefore;
+    }
+
+    /** Whether this feeder's backlog has to wait until the consumer has room for it. */
+    boolean mustWait(PublicKey key, long now) {
+        return consumer.isBusy() && known(key).isLate(now);
+    }
+
+    void review(long now) {
         sessionLogs.values().forEach(log -> log.poll(now));
-        listed.values().forEach(feeder -> feeder.sampleRate(now));
-        unlisted.values().forEach(feeder -> feeder.sampleRate(now));
+        listed.forEach((key, feeder) -> feeder.review(settings, () -> subject(key), now));
+        unlisted.forEach((key, feeder) -> feeder.review(settings, () -> subject(key), now));
     }
 
     /** The listed feeders in the order of the settings, and then the others that are connected. */
-    List<KnownFeederStatus> statuses(Set<PublicKey> connected, long now) {
+    List<KnownFeederStatus> statuses(Set<PublicKey> connected, boolean rotating, long now) {
         Set<PublicKey> shown = new LinkedHashSet<>(settings.listed().keySet());
         shown.addAll(connected);
         return shown.stream()
-                .map(key -> known(key).status(settings, connected.contains(key), now))
+                .map(key -> known(key).status(settings, connected.contains(key), rotating, now))
                 .toList();
     }
 
@@ -171,6 +195,6 @@ final class FeederRegistry {
                 }
             }
         };
-        return new KnownFeeder(key, new RateLimitedLog(output), host.now());
+        return new KnownFeeder(key, host, new RateLimitedLog(output));
     }
 }

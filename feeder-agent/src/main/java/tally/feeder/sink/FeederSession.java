@@ -31,6 +31,10 @@ final class FeederSession {
 
     private static final long RETRY_SECONDS = 30;
 
+    private static final long HOLD_MILLIS = 100;
+    /** What a kernel can have taken in, counted in reads. */
+    private static final int MAX_LAST_READS = 256;
+
     private final Channel channel;
     private final Connection connection;
     private final String address;
@@ -38,6 +42,8 @@ final class FeederSession {
     private final RateLimitedLog strangers;
     private final Predicate<PublicKey> makesRoom;
     private Phase phase = Phase.HANDSHAKE;
+    private boolean described;
+    private boolean mayHaveMore;
 
     FeederSession(
             Host host,
@@ -55,20 +61,38 @@ final class FeederSession {
         this.makesRoom = makesRoom;
     }
 
-    long poll(long now) {
+    /** With {@code afterOlder}, an older session of the same feeder still has batches, which must be taken first. */
+    long poll(boolean afterOlder, long now) {
         try {
-            connection.read(now);
-            for (WireRecord record = connection.next(now); record != null; record = connection.next(now)) {
-                handle(record, now);
+            if (phase == Phase.OPEN && (afterOlder || registry.mustWait(connection.peer(), now))) {
+                connection.holdUntil(now + (afterOlder ? 1 : HOLD_MILLIS));
             }
+            mayHaveMore = connection.read(now);
+            handleRecords(now);
             phase = phase == Phase.HANDSHAKE && connection.isHandshaken() ? Phase.GREETING : phase;
             return connection.endTurn(phase, now);
         } catch (ProtocolException e) {
             dismiss(WireRecord.Goodbye.PROTOCOL, Problem.of(e), now);
         } catch (IOException e) {
+            readRest(now);
             close(Problem.of(e));
         }
         return NEVER;
+    }
+
+    /** Takes what the kernel has acknowledged, which the feeder counts as sent. It can still be read after a write has failed. */
+    void readRest(long now) {
+        try {
+            for (int reads = 0; phase == Phase.OPEN && reads < MAX_LAST_READS && connection.readRest(); reads++) {
+                handleRecords(now);
+            }
+        } catch (IOException end) {
+            // The session is being closed either way.
+        }
+    }
+
+    boolean mayHaveMore() {
+        return phase == Phase.OPEN && mayHaveMore;
     }
 
     Phase phase() {
@@ -94,6 +118,15 @@ final class FeederSession {
         close(why);
     }
 
+    private void handleRecords(long now) throws IOException {
+        for (WireRecord record = connection.next(now); record != null; record = connection.next(now)) {
+            handle(record, now);
+            if (phase == Phase.OPEN) {
+                registry.known(connection.peer()).seen();
+            }
+        }
+    }
+
     private void handle(WireRecord record, long now) throws IOException {
         if (phase.isOpening()) {
             if (record instanceof WireRecord.Hello hello) {
@@ -102,11 +135,12 @@ final class FeederSession {
         } else if (record instanceof WireRecord.Batch signed) {
             VerifiedBatch batch = new VerifiedBatch(signed.signed());
             requireOwn(batch.key());
-            registry.add(batch, now);
+            registry.add(batch);
         } else if (record instanceof WireRecord.Info signed) {
             ReceiverInfo info = ReceiverInfo.verify(signed.signed());
             requireOwn(info.key());
-            registry.add(info, signed.signed());
+            registry.add(info, signed.signed(), !described);
+            described = true;
         } else if (record instanceof WireRecord.Goodbye) {
             throw ProblemKind.SAID_GOODBYE.with().exception();
         }
@@ -125,7 +159,8 @@ final class FeederSession {
         }
         phase = Phase.OPEN;
         connection.send(new WireRecord.Welcome(Wire.VERSION), now);
-        connection.send(new WireRecord.RateLimit(BYTES_PER_SECOND, 2 * BYTES_PER_SECOND), now);
+        long burst = registry.settings().archive() != null ? Wire.ARCHIVING_BURST : 2 * BYTES_PER_SECOND;
+        connection.send(new WireRecord.RateLimit(BYTES_PER_SECOND, burst), now);
         registry.opened(key, address, !channel.isUnderFirstIdentity());
     }
 

@@ -1,6 +1,8 @@
 package tally.feeder.sink;
 
 import org.jspecify.annotations.Nullable;
+import tally.feeder.problem.Problem;
+import tally.feeder.problem.ProblemKind;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.PublicKey;
 
@@ -19,10 +21,16 @@ public record KnownFeederStatus(
         @Nullable String clock,
         @Nullable String software,
         boolean oldKey,
-        boolean cloned) {
+        boolean cloned,
+        @Nullable Long lagS,
+        @Nullable Long clockErrorS,
+        @Nullable Long lastSeenMs,
+        @Nullable Problem problem) {
     /** The names are part of the JSON. */
     public enum State {
         FEEDING,
+        /** Its last batch came over five seconds late. */
+        LATE,
         /** Connected, with no batch for a minute. */
         QUIET,
         AWAY
@@ -30,5 +38,14 @@ public record KnownFeederStatus(
 
     public boolean isConnected() {
         return state != State.AWAY;
+    }
+
+    public boolean isSilent() {
+        return problem != null && problem.kind() == ProblemKind.NO_RECEPTIONS;
+    }
+
+    /** Whether it makes the sink degraded. */
+    public boolean isFailing() {
+        return listed && (state == State.AWAY || state == State.LATE || isSilent());
     }
 }

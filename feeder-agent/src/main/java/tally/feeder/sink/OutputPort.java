@@ -1,12 +1,17 @@
 package tally.feeder.sink;
 
+import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.limit.Millis.SECOND;
+
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.beast.BeastEncoder;
 import tally.feeder.loop.Host;
 import tally.feeder.loop.Link;
 import tally.feeder.loop.Listener;
@@ -15,13 +20,22 @@ import tally.feeder.problem.Format;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SinkSettings;
+import tally.feeder.wire.PublicKey;
 
 /** The decoders on one output port. Each gets every byte or is dropped: none can hold the sink up. */
 final class OutputPort {
     private static final int MAX_READERS = 8;
     private static final int MAX_WAITING_BYTES = 1 << 20;
 
-    private final SinkSettings.Output setting;
+    /** Decoders give up on a source after two minutes of silence. */
+    private static final long HEARTBEAT_MILLIS = 30 * SECOND;
+    /** Slices are gathered up to this size, so that a hundred feeders do not take a hundred writes. */
+    private static final int GATHER_BYTES = 64 << 10;
+
+    private static final int MAX_PREFIX_BYTES = BeastEncoder.MAX_FRAME_BYTES;
+
+    private final ByteBuffer gathered;
+    private SinkSettings.Output setting;
     private final String subject;
     private final Acceptor acceptor;
     private final RateLimitedLog log;
@@ -32,6 +46,10 @@ final class OutputPort {
 
     private long unread;
     private long unreadLogged;
+    private long late;
+    private boolean gps;
+    private long statusAt;
+    private long heartbeatAt;
 
     private static final class Reader {
         final Link link;
@@ -48,6 +66,8 @@ final class OutputPort {
         subject = "output " + setting.endpoint();
         log = new RateLimitedLog(host);
         acceptor = new Acceptor(listener, log);
+        gathered = ByteBuffer.allocate(setting.feeder() == null ? GATHER_BYTES : GATHER_BYTES / 8);
+        heartbeatAt = host.now() + HEARTBEAT_MILLIS;
     }
 
     SinkSettings.Output setting() {
@@ -62,25 +82,70 @@ final class OutputPort {
         return readers.stream().mapToLong(reader -> reader.waiting.capacity()).sum();
     }
 
-    OutputStatus status() {
-        return new OutputStatus(
-                setting.endpoint().toString(),
-                setting.uat() ? "UAT" : "BEAST",
-                setting.feeder().isEmpty() ? null : setting.feeder(),
-                readers.size(),
-                unread);
+    void rebind(SinkSettings.Output changed) {
+        gps &= Objects.equals(setting.feeder(), changed.feeder());
+        setting = changed;
     }
 
-    void countUnread(long receptions) {
-        if (receptions > 0 && unread == unreadLogged) {
+    /** mlat-client takes a counter for GPS time only while status frames say so. */
+    void setGps(boolean value) {
+        gps = value && !setting.uat();
+    }
+
+    OutputStatus status(SinkSettings settings) {
+        PublicKey key = setting.feeder();
+        String feeder = key == null ? null : settings.nameOf(key).isEmpty() ? key.toString() : settings.nameOf(key);
+        return new OutputStatus(
+                setting.endpoint().toString(), setting.uat() ? "UAT" : "BEAST", feeder, readers.size(), unread, late);
+    }
+
+    /** They were too late for this output, or else it has no reader. */
+    void countUnserved(long receptions, boolean tooLate) {
+        if (tooLate) {
+            late += receptions;
+            return;
+        } else if (unread == unreadLogged) {
             log.trouble(subject, ProblemKind.NO_READER.with(), "They are counted.");
         }
         unread += receptions;
     }
 
+    /** It is written by the next {@link #poll} at the latest. */
+    void queue(PublicKey feeder, Playout.Slice slice, long now) {
+        if (!hasReader()) {
+            countUnserved(slice.receptions(), false);
+            return;
+        } else if (gathered.remaining() < 2 * MAX_PREFIX_BYTES + slice.bytes().length) {
+            flush();
+        }
+        if (setting.feeder() != null) {
+            announceGps(now);
+        } else if (!setting.uat()) {
+            // Only ever before a frame: alone, it makes readsb lose the next one.
+            BeastEncoder.receiverId(feeder.prefix(), gathered);
+        }
+        if (gathered.remaining() >= MAX_PREFIX_BYTES + slice.bytes().length) {
+            gathered.put(slice.bytes());
+        } else {
+            send(ByteBuffer.allocate(gathered.position() + slice.bytes().length)
+                    .put(gathered.flip())
+                    .put(slice.bytes())
+                    .flip());
+            gathered.clear();
+        }
+    }
+
     long poll(long now) {
         Link link = acceptor.accept(now);
-        readers.removeIf(reader -> !serve(reader, null));
+        announceGps(now);
+        if (now >= heartbeatAt) {
+            heartbeatAt = now + HEARTBEAT_MILLIS;
+            if (!setting.uat()) {
+                flush();
+                BeastEncoder.heartbeat(gathered);
+            }
+        }
+        flush();
         if (link != null && readers.size() == MAX_READERS) {
             log.trouble(subject, ProblemKind.TOO_MANY_READERS.with(MAX_READERS), "Another was turned away.");
             link.close();
@@ -93,13 +158,25 @@ final class OutputPort {
                 unreadLogged = unread;
             }
         }
-        return acceptor.deadline();
+        return Math.min(acceptor.deadline(), !hasReader() ? NEVER : gps ? statusAt : heartbeatAt);
     }
 
-    /** Returns whether a reader took it. */
-    boolean send(ByteBuffer bytes) {
-        readers.removeIf(reader -> !serve(reader, bytes.duplicate()));
-        return hasReader();
+    private void announceGps(long now) {
+        if (gps && hasReader() && now >= statusAt) {
+            statusAt = now + SECOND;
+            BeastEncoder.gpsStatus(gathered);
+        }
+    }
+
+    private void flush() {
+        if (hasReader()) {
+            send(gathered.position() == 0 ? null : gathered.flip());
+        }
+        gathered.clear();
+    }
+
+    private void send(@Nullable ByteBuffer bytes) {
+        readers.removeIf(reader -> !serve(reader, bytes == null ? null : bytes.duplicate()));
     }
 
     /** Returns false once the reader has been closed. */

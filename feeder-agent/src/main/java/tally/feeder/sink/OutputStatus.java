@@ -7,6 +7,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param feeder null for all
  * @param unreadReceptions those that came while it had no reader
+ * @param lateReceptions those that came too late for it
  */
 public record OutputStatus(
-        String address, String stream, @Nullable String feeder, long readers, long unreadReceptions) {}
+        String address,
+        String stream,
+        @Nullable String feeder,
+        long readers,
+        long unreadReceptions,
+        long lateReceptions) {}

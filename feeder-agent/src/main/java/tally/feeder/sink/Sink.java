@@ -8,13 +8,16 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
+import tally.feeder.archive.ArchiveEnd;
 import tally.feeder.limit.Timers;
 import tally.feeder.loop.Host;
 import tally.feeder.loop.Link;
@@ -27,7 +30,6 @@ import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
-import tally.feeder.wire.VerifiedConsumer;
 import tally.feeder.wire.WireRecord;
 
 /** Admits feeders and gives each its turn. Everything that a peer can make it hold has a limit. */
@@ -42,6 +44,9 @@ public final class Sink implements Part {
     private static final long SUMMARY_MILLIS = 5 * MINUTE;
     private static final long SAMPLE_MILLIS = 10 * SECOND;
 
+    /** The archive needs the rest of the time in which the process has to end. */
+    private static final long LAST_READS_MILLIS = 700;
+
     private final Host host;
     private final Acceptor acceptor;
     private final List<Identity> identities;
@@ -50,12 +55,14 @@ public final class Sink implements Part {
     /** Oldest first. */
     private final List<FeederSession> sessions = new ArrayList<>();
 
+    /** The keys whose sessions may have more to read in this turn. */
+    private final Set<@Nullable PublicKey> unfinished = new HashSet<>();
+
     private long summaryAt;
     private long sampleAt;
 
     /** Answers under any of {@code identities}, of which the first is the current one. */
-    public Sink(
-            Host host, Listener listener, List<Identity> identities, SinkSettings settings, VerifiedConsumer consumer) {
+    public Sink(Host host, Listener listener, List<Identity> identities, SinkSettings settings, SinkConsumer consumer) {
         this.host = host;
         this.identities = identities;
         acceptor = new Acceptor(listener, new RateLimitedLog(host));
@@ -72,10 +79,15 @@ public final class Sink implements Part {
     public long poll(long now) {
         boolean changed = accept(now);
         long deadline = acceptor.deadline();
+        unfinished.clear();
         for (FeederSession session : sessions) {
             Phase before = session.phase();
             if (before != Phase.CLOSING) {
-                deadline = Math.min(deadline, session.poll(now));
+                deadline = Math.min(
+                        deadline, session.poll(!unfinished.isEmpty() && unfinished.contains(session.key()), now));
+            }
+            if (session.mayHaveMore()) {
+                unfinished.add(session.key());
             }
             if (session.phase() != before) {
                 changed = true;
@@ -88,7 +100,7 @@ public final class Sink implements Part {
         }
         if (now >= sampleAt) {
             sampleAt = now + SAMPLE_MILLIS;
-            registry.tick(now);
+            registry.review(now);
         }
         if (now >= summaryAt) {
             summaryAt = now + SUMMARY_MILLIS;
@@ -114,10 +126,20 @@ public final class Sink implements Part {
         Set<PublicKey> connected = new LinkedHashSet<>();
         open().filter(session -> now - session.heardAt() <= Timers.SILENT_MILLIS)
                 .forEach(session -> connected.add(session.key()));
-        return registry.statuses(connected, now);
+        return registry.statuses(connected, identities.size() > 1, now);
+    }
+
+    /** Takes over from an earlier run what its archive shows of a feeder. */
+    public void resume(ArchiveEnd end) {
+        registry.resume(end);
     }
 
     public void close(long now) {
+        for (FeederSession session : sessions) {
+            if (host.now() - now < LAST_READS_MILLIS) {
+                session.readRest(now);
+            }
+        }
         sessions.forEach(session -> session.dismiss(WireRecord.Goodbye.LEAVING, ProblemKind.SINK_STOPPING.with(), now));
         sessions.clear();
     }

@@ -109,11 +109,17 @@ public final class Prometheus {
                     "Receptions that had no reader.",
                     labels,
                     output.unreadReceptions());
+            out.add(
+                    "output_late_receptions_total",
+                    "Receptions that came too late for it.",
+                    labels,
+                    output.lateReceptions());
         }
         ArchiveStatus archive = status.archive();
         if (archive != null) {
             out.add("archive_written_bytes_total", "Bytes archived.", "", archive.bytes());
             out.add("archive_lost_batches_total", "Batches verified and not archived.", "", archive.lostBatches());
+            out.add("archive_size_bytes", "All its files.", "", archive.sizeBytes());
             problem("archive", archive.problem());
         }
     }
@@ -133,7 +139,24 @@ public final class Prometheus {
                 labels,
                 feeder.missingBatches());
         out.add("feeder_cloned", "1 while two machines feed under its key.", labels, feeder.cloned());
-        out.add("feeder_old_key", "1 while it dials the sink's old key.", labels, feeder.oldKey());
+        out.add("feeder_old_key", "1 during a rotation until it is seen on the new key.", labels, feeder.oldKey());
+        out.add(
+                "feeder_late",
+                "1 while its batches come over 5 s late.",
+                labels,
+                feeder.state() == KnownFeederStatus.State.LATE);
+        if (feeder.lagS() != null && feeder.clockErrorS() != null) {
+            out.add("feeder_lag_seconds", "How late its last batch came.", labels, feeder.lagS());
+            out.add("feeder_clock_error_seconds", "Negative while its clock is behind.", labels, feeder.clockErrorS());
+        }
+        if (feeder.lastSeenMs() != null) {
+            out.add(
+                    "feeder_last_seen_timestamp_seconds",
+                    "When it was last heard.",
+                    labels,
+                    feeder.lastSeenMs() / SECOND);
+        }
+        problem("feeder " + (feeder.name() == null ? feeder.key() : feeder.name()), feeder.problem());
     }
 
     private void problem(String subject, @Nullable Problem problem) {

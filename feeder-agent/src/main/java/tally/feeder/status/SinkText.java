@@ -4,7 +4,6 @@ import static tally.feeder.problem.Format.count;
 
 import tally.feeder.archive.ArchiveStatus;
 import tally.feeder.problem.Format;
-import tally.feeder.problem.ProblemKind;
 import tally.feeder.sink.KnownFeederStatus;
 import tally.feeder.sink.OutputStatus;
 
@@ -20,14 +19,18 @@ final class SinkText {
                     "output",
                     output.address() + ": " + output.stream() + " of "
                             + (output.feeder() == null ? "all feeders" : output.feeder()) + ", readers: "
-                            + output.readers() + ", " + count(output.unreadReceptions()) + " receptions had no reader");
+                            + output.readers() + ", " + count(output.unreadReceptions()) + " receptions had no reader"
+                            + (output.lateReceptions() == 0
+                                    ? ""
+                                    : ", " + count(output.lateReceptions()) + " were too late"));
         }
         ArchiveStatus archive = status.archive();
         if (archive != null) {
             page.line(
                     "archive",
                     archive.folder() + ": " + count(archive.batches()) + " batches written, "
-                            + Format.bytes(archive.bytes()) + ", " + count(archive.lostBatches()) + " lost");
+                            + Format.bytes(archive.bytes()) + ", " + count(archive.lostBatches()) + " lost; "
+                            + Format.bytes(archive.sizeBytes()) + " in all");
             page.problem(archive.problem());
         }
     }
@@ -35,16 +38,25 @@ final class SinkText {
     private static void feeder(KnownFeederStatus feeder, Page page) {
         String line = (feeder.name() == null ? feeder.key() + " (no name)" : feeder.name()) + ": "
                 + Format.key(feeder.state());
-        if (feeder.address() == null) {
-            page.line("feeder", line + ", not seen since the start");
-            return;
+        if (feeder.address() != null) {
+            line += ", " + feeder.address() + ", " + count(feeder.receptionsPerS()) + "/s, "
+                    + count(feeder.missingBatches()) + " batches missing, " + count(feeder.dropped()) + " dropped; "
+                    + PlaceText.ofInfo(feeder.place(), feeder.clock(), feeder.software());
         }
-        page.line(
-                "feeder",
-                line + ", " + feeder.address() + ", " + count(feeder.receptionsPerS()) + "/s, "
-                        + count(feeder.missingBatches()) + " batches missing, " + count(feeder.dropped()) + " dropped; "
-                        + PlaceText.ofInfo(feeder.place(), feeder.clock(), feeder.software())
-                        + (feeder.oldKey() ? "; uses the old key" : ""));
-        page.problem(feeder.cloned() ? ProblemKind.CLONED.with() : null);
+        if (!feeder.isConnected()) {
+            line += (feeder.address() == null ? ", " : "; ")
+                    + (feeder.lastSeenMs() == null
+                            ? "not seen since the start"
+                            : "last seen " + Format.time(feeder.lastSeenMs()));
+        }
+        page.line("feeder", line + (feeder.oldKey() ? "; not yet seen on the new key" : ""));
+        if (feeder.isConnected() && feeder.lagS() != null && feeder.clockErrorS() != null && feeder.problem() != null) {
+            page.line(
+                    "",
+                    Format.seconds(feeder.lagS()) + " late; its clock is "
+                            + Format.seconds(Math.abs(feeder.clockErrorS()))
+                            + (feeder.clockErrorS() < 0 ? " behind" : " ahead"));
+        }
+        page.problem(feeder.problem());
     }
 }

@@ -2,15 +2,14 @@ package tally.feeder.status;
 
 import static tally.feeder.problem.Format.count;
 
-import java.util.function.LongFunction;
+import tally.feeder.problem.Format;
 import tally.feeder.verify.VerifyReport;
 
 /** What {@code verify} found, for a person. */
 public final class VerifyText {
     private VerifyText() {}
 
-    /** {@code time} puts Unix milliseconds into words. */
-    public static String of(VerifyReport report, LongFunction<String> time) {
+    public static String of(VerifyReport report) {
         Page page = new Page();
         for (VerifyReport.Feeder feeder : report.feeders()) {
             page.line("feeder", feeder.key().toString());
@@ -20,7 +19,7 @@ public final class VerifyText {
                             + (feeder.placeChanged() ? "; it stated another place before" : ""));
             page.line(
                     "",
-                    time.apply(feeder.firstMs()) + " to " + time.apply(feeder.lastMs()) + ", boots: "
+                    Format.time(feeder.firstMs()) + " to " + Format.time(feeder.lastMs()) + ", boots: "
                             + count(feeder.boots()));
             page.line(
                     "",

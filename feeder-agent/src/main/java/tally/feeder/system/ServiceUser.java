@@ -50,7 +50,7 @@ public final class ServiceUser {
         }
     }
 
-    private static boolean isRootBesideService() throws IOException {
+    public static boolean isRootBesideService() throws IOException {
         try {
             lookup().lookupPrincipalByName(NAME);
             return Libc.geteuid() == 0;

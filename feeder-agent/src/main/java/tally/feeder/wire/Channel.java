@@ -36,6 +36,7 @@ public final class Channel {
     private ByteBuffer records = incoming.duplicate().limit(0);
 
     private int consumed;
+    private int maxMessageBytes = MAX_FRAME_BYTES;
     private boolean underFirstIdentity = true;
     private long messagesReceived;
     private @Nullable Handshake handshake;
@@ -62,7 +63,9 @@ public final class Channel {
 
     /** Answers a session under whichever of these identities the initiator asks for. */
     public static Channel respond(List<Identity> identities, byte[] ephemeral) {
-        return new Channel(identities, ephemeral, false);
+        Channel channel = new Channel(identities, ephemeral, false);
+        channel.maxMessageBytes = FIRST_CAPACITY - LENGTH_BYTES;
+        return channel;
     }
 
     /** Room for the peer's bytes. Valid once {@link #receive()} has returned null, until it is called again. */
@@ -106,6 +109,8 @@ public final class Channel {
 
     /** Queues one record as one message. */
     public void send(WireRecord record) {
+        // Until then, a stranger cannot make a responder's buffer grow.
+        maxMessageBytes = record instanceof WireRecord.Welcome ? MAX_FRAME_BYTES : maxMessageBytes;
         sendPlaintext(Records.write(record));
     }
 
@@ -150,7 +155,9 @@ public final class Channel {
             boolean http = initiator && new String(incoming.array(), consumed, available, US_ASCII).startsWith("HTTP");
             throw http ? new WebPageException() : new ProtocolException("something other than a Tally handshake");
         }
-        if (available < LENGTH_BYTES + length) {
+        if (length > maxMessageBytes) {
+            throw new ProtocolException("a long message before it was welcomed");
+        } else if (available < LENGTH_BYTES + length) {
             makeRoomFor(LENGTH_BYTES + length);
             return false;
         }

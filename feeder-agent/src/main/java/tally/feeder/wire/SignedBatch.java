@@ -20,6 +20,7 @@ public sealed class SignedBatch permits VerifiedBatch {
     private final long dropped;
     private final byte[] predecessor;
     private final long count;
+    private long uatCount;
     private byte @Nullable [] hash;
 
     /** Takes over {@code signed}. */
@@ -39,6 +40,7 @@ public sealed class SignedBatch permits VerifiedBatch {
         int at = OBSERVATIONS_AT;
         long found = 0;
         for (; at < observationsEnd(); found++) {
+            uatCount += signed[at] == Reception.UAT_DOWNLINK || signed[at] == Reception.UAT_UPLINK ? 1 : 0;
             at += Wire.OBSERVATION_HEAD_BYTES + Observations.dataLength(signed, at);
         }
         if (at != observationsEnd() || found != count) {
@@ -81,6 +83,11 @@ public sealed class SignedBatch permits VerifiedBatch {
 
     public long count() {
         return count;
+    }
+
+    /** Of the one band. */
+    public long count(boolean uat) {
+        return uat ? uatCount : count - uatCount;
     }
 
     /** The caller must not write to this or to the next two. */

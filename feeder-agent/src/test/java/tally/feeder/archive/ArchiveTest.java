@@ -110,7 +110,7 @@ class ArchiveTest {
         assertEquals(
                 List.of(30L, 0L, 0L, 30L),
                 List.of(totals().batches(), totals().repeatedBatches(), totals().missingBatches(), totals().dropped()));
-        assertEquals(4, files().size());
+        assertEquals(3, files().size());
         for (Path file : files()) {
             assertArrayEquals(info, Arrays.copyOfRange(Files.readAllBytes(file), 19, 19 + info.length));
         }
@@ -163,8 +163,12 @@ class ArchiveTest {
         ArchiveWriter writer = open(0);
         PublicKey last = feeder.publicKey();
         for (int i = 1; i < 40; i++) {
-            last = new Identity(ByteBuffer.allocate(32).putInt(i).array()).publicKey();
-            writer.write(new ArchiveWriter.Item(last, info, null, NOON), now);
+            VerifiedBatch batch = seal(
+                    new BatchWriter(
+                            new Identity(ByteBuffer.allocate(32).putInt(i).array()), 1),
+                    1);
+            last = batch.key();
+            writer.write(new ArchiveWriter.Item(last, batch.signed(), batch, NOON), now);
         }
         Files.delete(folder.resolve(last.toHex()).resolve(ArchiveFormat.fileName(NOON)));
 
@@ -182,7 +186,7 @@ class ArchiveTest {
         CompletableFuture<Double> diskAnswers = new CompletableFuture<>();
         VerifiedBatch batch = seal(chain, 2000);
         try (Archive archive = new Archive(host, folder, 0, path -> diskAnswers.join())) {
-            IntStream.range(0, 1000).forEach(i -> archive.batch(batch));
+            IntStream.range(0, 1000).forEach(i -> archive.add(batch));
             ArchiveStatus status = archive.status(host.now());
             diskAnswers.complete(freeShare);
 

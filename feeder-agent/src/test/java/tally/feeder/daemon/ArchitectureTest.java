@@ -89,10 +89,10 @@ class ArchitectureTest {
     void thePartsOfTheLoopReachTheWorldOnlyThroughTheHost() {
         String world =
                 "java\\.nio\\.channels\\..*|java\\.nio\\.file\\.Files|java\\.io\\.(Random)?.*File.*|java\\.net\\.(Server)?Socket"
-                        + "|java\\.lang\\.(Thread|Runtime|ProcessBuilder)|java\\.util\\.concurrent\\..*|java\\.time\\..*|java\\..*Random"
+                        + "|java\\.lang\\.(Thread|Runtime|ProcessBuilder)|java\\.util\\.concurrent\\..*|java\\.time\\.Clock|java\\..*Random"
                         + "|com\\.fazecast\\..*|tally\\.feeder\\.(system|serial|host)\\..*";
         String calls =
-                "java\\.lang\\.(System\\.(nanoTime|currentTimeMillis|getenv)|Math\\.random).*|java\\.net\\.InetAddress\\.(get(All)?ByName|get.*HostName).*";
+                "java\\.lang\\.(System\\.(nanoTime|currentTimeMillis|getenv)|Math\\.random).*|java\\.time\\.\\w+\\.now.*|java\\.net\\.InetAddress\\.(get(All)?ByName|get.*HostName).*";
 
         noClasses()
                 .that()

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tally.feeder.sink.KnownFeederStatus;
 import tally.feeder.verify.Verifier;
 import tally.feeder.verify.VerifyReport;
 
@@ -40,5 +41,43 @@ class ArchivingSinkTest {
         assertEquals(
                 List.of(station.receiver.taken, 0L, "dump1090"),
                 List.of(feeder.receptions(), feeder.repeatedBatches(), feeder.clock()));
+    }
+
+    private KnownFeederStatus restartAndAsk(SimulatedSink sink) {
+        sink.start();
+        // The archive's own thread looks the feeder up, in real time.
+        while (sink.status().feeders().get(0).lastSeenMs() == null) {
+            sink.act(station.world.now());
+        }
+        return sink.status().feeders().get(0);
+    }
+
+    @Test
+    void aSinkThatIsDownForFiveMinutesEndsWithEveryReception() {
+        SimulatedSink sink = new SimulatedSink(station, "archive = " + archive);
+        station.runFor(20 * SECOND);
+        sink.stop();
+        station.runFor(5 * MINUTE);
+        assertEquals(KnownFeederStatus.State.AWAY, restartAndAsk(sink).state());
+        station.runFor(2 * MINUTE);
+        assertTrue(sink.status().isFeeding());
+        station.stop();
+        sink.stop();
+
+        VerifyReport.Feeder feeder = new Verifier(List.of(archive), percent -> {})
+                .run(batch -> {})
+                .feeders()
+                .get(0);
+        assertEquals(List.of(station.receiver.taken, 0L), List.of(feeder.receptions(), feeder.repeatedBatches()));
+    }
+
+    @Test
+    void aSinkWithoutAnArchiveOffersNoDeepBacklog() {
+        SimulatedSink sink = new SimulatedSink(station, "");
+        station.runFor(20 * SECOND);
+        sink.stop();
+        station.runFor(2 * MINUTE);
+
+        assertEquals(90, station.status().relays().get(0).missedBatches(), 2);
     }
 }

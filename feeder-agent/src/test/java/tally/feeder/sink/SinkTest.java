@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -32,6 +33,7 @@ import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
+import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.VerifiedBatch;
 import tally.feeder.wire.WireRecord;
 
@@ -48,18 +50,19 @@ class SinkTest {
     private final Outputs outputs = new Outputs(host);
     private final SinkSettings settings = Sinks.settings("accept = " + feeder.publicKey() + ". Tom's roof\n");
     private final List<VerifiedBatch> verified = new ArrayList<>();
-    private final Sink sink = new Sink(host, port, List.of(current, old), settings, batch -> {
-        verified.add(batch);
-        outputs.serve(batch, settings.nameOf(batch.key()));
+    private final Sink sink = new Sink(host, port, List.of(current, old), settings, arrival -> {
+        verified.add(arrival.batch());
+        outputs.serve(arrival);
+        outputs.finish();
     });
     private final List<Link> links = new ArrayList<>();
     private final BatchWriter writer = new BatchWriter(feeder, 7);
 
     SinkTest() throws IOException {
         host.stepMillis = 1;
-        outputs.add(new SinkSettings.Output(false, new Endpoint("all", 1), ""), beastPort);
-        outputs.add(new SinkSettings.Output(true, new Endpoint("all", 2), ""), uatPort);
-        outputs.add(new SinkSettings.Output(false, new Endpoint("one", 3), "Tom's roof"), ownPort);
+        outputs.add(new SinkSettings.Output(false, new Endpoint("all", 1), null), beastPort);
+        outputs.add(new SinkSettings.Output(true, new Endpoint("all", 2), null), uatPort);
+        outputs.add(new SinkSettings.Output(false, new Endpoint("one", 3), feeder.publicKey()), ownPort);
     }
 
     @AfterEach
@@ -164,7 +167,7 @@ class SinkTest {
         client.send(seal(writer)).sync();
 
         assertEquals("1a310000000f4240ff0000", HexFormat.of().formatHex(drain(reader)));
-        assertEquals(1, outputs.statuses().get(2).unreadReceptions());
+        assertEquals(1, outputs.statuses(settings).get(2).unreadReceptions());
         assertTrue(host.log.contains("output one:3: a reader has connected; 1 receptions had none."));
     }
 
@@ -245,6 +248,46 @@ class SinkTest {
         return sink.statuses(host.now()).get(0);
     }
 
+    @Test
+    void duringARotationAFeederCountsAsOnTheOldKeyUntilItIsSeenOnTheNew() throws Exception {
+        assertTrue(status().oldKey());
+        new Client(feeder, current).sync();
+        host.skip(66 * SECOND);
+
+        assertEquals(List.of(KnownFeederStatus.State.AWAY, false), List.of(status().state(), status().oldKey()));
+    }
+
+    @Test
+    void anOverlongInfoIsIgnored() throws Exception {
+        ReceiverInfo info =
+                new ReceiverInfo(feeder.publicKey(), 1, null, 1, "long", Collections.nCopies(100, old.publicKey()));
+        new Client(feeder, current)
+                .send(new WireRecord.Info(info.sign(feeder)))
+                .send(seal(writer))
+                .sync();
+
+        assertEquals(Arrays.asList(null, 1), Arrays.asList(status().software(), verified.size()));
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void whatTheKernelHasTakenIsReadBeforeAStopAndBeforeANewerSession(boolean stop) throws Exception {
+        Client older = new Client(feeder, current);
+        Client newer = new Client(feeder, current);
+        for (int batch = 0; batch < 20; batch++) {
+            IntStream.range(0, 100).forEach(i -> add('3', 14));
+            older.sendUnread(seal(writer));
+        }
+        newer.sendUnread(seal(writer));
+        if (stop) {
+            sink.close(host.now());
+        } else {
+            until(() -> status().missingBatches() > 0 || verified.size() == 21);
+        }
+
+        assertEquals(21, verified.size());
+    }
+
     private void add(char format, int length) {
         Reception heard = new Reception();
         heard.set((byte) format, 1_000_000, 255, new byte[length], 0, length);
@@ -303,6 +346,12 @@ class SinkTest {
             connection.send(record, host.now());
             until(() -> connection.flush(host.now()));
             return this;
+        }
+
+        /** The sink gets no turn. */
+        void sendUnread(WireRecord record) throws IOException {
+            connection.send(record, host.now());
+            assertTrue(connection.flush(host.now()));
         }
 
         /** Lets the sink take all that was sent. */

@@ -64,6 +64,7 @@ class ChannelTest {
     @Test
     void messagesOfAnySizeSurviveAnySplit() throws ProtocolException {
         afterHandshake("");
+        responder.send(new WireRecord.Welcome(1));
         for (int length : new int[] {0, 1, 2030, Wire.MAX_BATCH_BYTES, 5, 40_000}) {
             byte[] body = noise(length);
             initiator.send(new WireRecord.Batch(body));
@@ -148,6 +149,14 @@ class ChannelTest {
             }
         }
         assertTrue(refused > 900);
+    }
+
+    @Test
+    void aStrangerMayNotSendALongMessageBeforeItsWelcome() throws ProtocolException {
+        afterHandshake("");
+        initiator.send(new WireRecord.Batch(new byte[3000]));
+
+        assertThrows(ProtocolException.class, () -> carry(initiator.outgoing(), responder));
     }
 
     private byte[] signed(String domain, byte[] body) {

@@ -22,6 +22,14 @@ public final class BeastEncoder {
         number(id, 8, out.put(BeastDecoder.ESCAPE).put(BeastDecoder.RECEIVER_ID));
     }
 
+    /** A Radarcape's status frame, without a time, which says that the counter is GPS time with a fix. */
+    public static void gpsStatus(ByteBuffer out) {
+        byte[] body = new byte[21];
+        body[7] = 0x15;
+        body[9] = (byte) 0x9F;
+        out.put(BeastDecoder.ESCAPE).put((byte) '4').put(body);
+    }
+
     public static void heartbeat(ByteBuffer out) {
         out.put(BeastDecoder.ESCAPE).put(Reception.MODE_AC).put(new byte[9]);
     }
