@@ -112,8 +112,9 @@ final class OutputPort {
 
     /** It is written by the next {@link #poll} at the latest. */
     void queue(PublicKey feeder, Playout.Slice slice, long now) {
-        if (!hasReader()) {
-            countUnserved(slice.receptions(), false);
+        // A pause of the sink makes stale what was waiting.
+        if (!hasReader() || now > slice.staleAt()) {
+            countUnserved(slice.receptions(), hasReader());
             return;
         } else if (gathered.remaining() < 2 * MAX_PREFIX_BYTES + slice.bytes().length) {
             flush();

@@ -21,7 +21,7 @@ final class Playout {
 
     /** What leaves in one step. It is {@code shared} unless it is only for the feeder's own outputs. */
     @SuppressWarnings("ArrayRecordComponent") // Never compared.
-    record Slice(long dueAt, byte[] bytes, int receptions, boolean shared) {
+    record Slice(long dueAt, long staleAt, byte[] bytes, int receptions, boolean shared) {
         int heldBytes() {
             return bytes.length + SLICE_BYTES;
         }
@@ -33,6 +33,7 @@ final class Playout {
     private long dueAt = LONG_AGO;
     private int receptions;
     private int index;
+    private long staleAt;
     private long heldBytes;
 
     Playout(boolean uat) {
@@ -42,6 +43,7 @@ final class Playout {
     /** {@code scratch} has room for a whole batch. What is overdue leaves at once, and the order never changes. */
     void add(Arrival arrival, boolean shared, ByteBuffer scratch, long now) {
         long sealedAt = now - arrival.lagMillis();
+        staleAt = sealedAt + Arrival.STALE_MILLIS + STEP_MILLIS;
         index = 0;
         scratch.clear();
         arrival.batch().forEach(heard -> {
@@ -77,7 +79,8 @@ final class Playout {
 
     private void cut(boolean shared, ByteBuffer scratch) {
         if (receptions > 0) {
-            slices.add(new Slice(dueAt, Arrays.copyOf(scratch.array(), scratch.position()), receptions, shared));
+            slices.add(
+                    new Slice(dueAt, staleAt, Arrays.copyOf(scratch.array(), scratch.position()), receptions, shared));
             heldBytes += slices.getLast().heldBytes();
         }
         receptions = 0;

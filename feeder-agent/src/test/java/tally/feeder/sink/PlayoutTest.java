@@ -226,6 +226,15 @@ class PlayoutTest {
     }
 
     @Test
+    void whatWaitedThroughAPauseOfTheSinkIsNotServed() throws IOException {
+        roof.sends(0);
+        host.skip(50 * SECOND);
+        runUntil(MINUTE);
+
+        assertEquals(List.of(), alone.heardAt);
+    }
+
+    @Test
     void aClockThatRunsSlowIsNoLag() {
         for (long at = 0; at < DAY; at += 5 * MINUTE) {
             host.await(at);
