@@ -47,6 +47,8 @@ final class Chooser {
     private boolean[] replies = new boolean[0];
     /** Of a position, the same aircraft's one before. */
     private short[] earlierFrames = new short[0];
+    /** Of a position, its last 32 bits. */
+    private int[] coordinates = new int[0];
     /** Worth in the high half, and index in the low. */
     private long[] candidates = new long[0];
 
@@ -104,6 +106,7 @@ final class Chooser {
             tiers = new byte[capacity];
             replies = new boolean[capacity];
             earlierFrames = new short[capacity];
+            coordinates = new int[capacity];
             candidates = new long[capacity];
         }
         Arrays.fill(newestFrame, NO_FRAME);
@@ -133,6 +136,7 @@ final class Chooser {
         }
         if (kind.isCpr() || kind.isUatPosition()) {
             positions.heard(slot, now);
+            coordinates[index] = heard.at(7) << 24 | heard.at(8) << 16 | heard.at(9) << 8 | heard.at(10);
             earlierFrames[index] = newestFrame[slot];
             newestFrame[slot] = (short) index;
         }
@@ -211,7 +215,8 @@ final class Chooser {
             takePairs(earlierFrames[index], frames - 1);
         }
         if (sizes[index] <= room
-                && positions.helps(slots[index], KINDS[kinds[index]] == MessageKind.ODD_POSITION, now)) {
+                && positions.helps(
+                        slots[index], KINDS[kinds[index]] == MessageKind.ODD_POSITION, coordinates[index], now)) {
             keep(index);
         }
     }
@@ -247,7 +252,7 @@ final class Chooser {
         } else if (kind.isUrgent()) {
             emergencies.sent(slot, kind, now);
         } else if (kind.isCpr() || kind.isUatPosition()) {
-            positions.sent(slot, kind, heardAt(index), now);
+            positions.sent(slot, kind, coordinates[index], heardAt(index), now);
         }
         fields.sent(slot, Field.of(kind), replies[index], now);
     }

@@ -19,6 +19,9 @@ final class ShownPositions {
     /** An aircraft that is heard too seldom for pairs then waits its turn like any other. */
     private static final int MAX_ATTEMPTS = 6;
 
+    /** For this long readsb takes the same position again for a duplicate, as when an aircraft stands still. */
+    private static final int DUPLICATE_MILLIS = 2500;
+
     private static final int FRAMES_NEEDED = 2;
     private static final int LONG_AGO_MILLIS = 600_000;
     private static final int EQUIPPED_MILLIS = 30_000;
@@ -26,6 +29,8 @@ final class ShownPositions {
     // By aircraft and parity.
     private final int[] sentAt = new int[2 * AircraftTable.CAPACITY];
     private final byte[] decoded = new byte[2 * AircraftTable.CAPACITY];
+    private final int[] coordinates = new int[2 * AircraftTable.CAPACITY];
+    private final int[] sealedAt = new int[2 * AircraftTable.CAPACITY];
     // By aircraft.
     private final int[] heardAt = new int[AircraftTable.CAPACITY];
     /** When the newest position that was sent had been heard. */
@@ -72,18 +77,24 @@ final class ShownPositions {
     }
 
     /** Whether this frame would bring such an aircraft nearer to being placed. */
-    boolean helps(int slot, boolean odd, int now) {
+    boolean helps(int slot, boolean odd, int cpr, int now) {
         int own = 2 * slot + (odd ? 1 : 0);
         return needsPairs(slot, now)
+                && !isDuplicate(own, cpr, now)
                 && (!isRecent(own, now) || (isRecent(own ^ 1, now) && decoded[own] < FRAMES_NEEDED));
     }
 
-    void sent(int slot, MessageKind kind, int positionHeardAt, int now) {
+    void sent(int slot, MessageKind kind, int cpr, int positionHeardAt, int now) {
         shownAt[slot] = positionHeardAt;
         if (!kind.isCpr()) {
             return;
         }
         int own = 2 * slot + (kind == MessageKind.ODD_POSITION ? 1 : 0);
+        if (isDuplicate(own, cpr, now)) {
+            return;
+        }
+        coordinates[own] = cpr;
+        sealedAt[own] = now;
         sentAt[own] = positionHeardAt;
         if (!isRecent(own ^ 1, now)) {
             attempts[slot] = (byte) (needsPairs(slot, now) ? Math.min(MAX_ATTEMPTS, attempts[slot] + 1) : 0);
@@ -97,6 +108,12 @@ final class ShownPositions {
             decoded[own] = 0;
             decoded[own ^ 1] = 0;
         }
+    }
+
+    private boolean isDuplicate(int frame, int cpr, int now) {
+        return cpr == coordinates[frame]
+                && isRecent(frame, now)
+                && AircraftTable.since(sealedAt[frame], now) < DUPLICATE_MILLIS;
     }
 
     private boolean isRecent(int frame, int now) {

@@ -64,7 +64,7 @@ class ChooserTest {
                 for (int type : aircraft < ADS_B
                         ? new int[] {aircraft % 10 == 0 ? 0x38 : 0x58, 0x99, 0x20, 0xf8}
                         : new int[0]) {
-                    squitter(aircraft, type, 0, random.nextInt(2) * 4);
+                    add(0x8d, 0, 0, aircraft, type, 0, random.nextInt(2) * 4, second);
                 }
             }
             more.run();
@@ -149,16 +149,19 @@ class ChooserTest {
         assertEquals(70, kept.get(MessageKind.EMERGENCY).size());
     }
 
-    @Test
-    void aNewAircraftGetsTwoPairsBeforeAnotherIsBegun() {
-        IntStream.range(0, 60).forEach(i -> squitter(i % 10, 0x58, 0, i / 10 % 2 * 4));
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aNewAircraftGetsTwoPairsBeforeAnotherIsBegunUnlessTheSecondIsADuplicate(boolean moving) {
+        IntStream.range(0, 60).forEach(i -> add(0x8d, 0, 0, i % 10, 0x58, 0, i / 10 % 2 * 4, moving ? i : 0));
         chooser.choose(held, 8 * 24, 3 * SECOND, 0);
 
         Map<Integer, List<Integer>> parities = IntStream.range(0, 60)
                 .filter(chooser::isKept)
                 .boxed()
                 .collect(Collectors.groupingBy(i -> i % 10, Collectors.mapping(i -> i / 10 % 2, Collectors.toList())));
-        assertEquals(List.of(List.of(0, 1, 0, 1), List.of(0, 1, 0, 1)), List.copyOf(parities.values()));
+        assertEquals(
+                moving ? Collections.nCopies(2, List.of(0, 1, 0, 1)) : Collections.nCopies(4, List.of(0, 1)),
+                List.copyOf(parities.values()));
     }
 
     @Test
