@@ -7,6 +7,8 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A process under measurement, as /proc shows it. */
 final class Child {
@@ -100,5 +102,16 @@ final class Child {
 
     long pid() {
         return process.pid();
+    }
+
+    /** The most memory that a process has held, or 0 if it has ended. */
+    static long peakMebibytes(long pid) {
+        try {
+            Matcher peak =
+                    Pattern.compile("VmHWM:\\s*(\\d+)").matcher(Files.readString(Path.of("/proc/" + pid + "/status")));
+            return peak.find() ? Long.parseLong(peak.group(1)) / 1024 : 0;
+        } catch (IOException ended) {
+            return 0;
+        }
     }
 }

@@ -52,7 +52,7 @@ public final class Crowd {
             rig.perSecond = 0;
             rig.runFor(4 * SECOND);
             assertEquals(feeders * tap.receptions, served.receptions, "receptions served");
-            VerifyReport archived = new Verifier(List.of(rig.archive), percent -> {}).run(batch -> {});
+            VerifyReport archived = Verifier.verify(rig.archive);
             assertEquals(
                     served.receptions,
                     archived.feeders().stream()

@@ -33,7 +33,7 @@ public final class Kills {
                 rig.runFor(random.nextInt(5000));
                 sink.kill();
             }
-            VerifyReport findings = new Verifier(List.of(rig.archive), percent -> {}).run(batch -> {});
+            VerifyReport findings = Verifier.verify(rig.archive);
             assertEquals(List.of(), findings.faults());
             assertTrue(findings.verified()
                     && findings.feeders().stream().allMatch(totals -> totals.repeatedBatches() == 0));

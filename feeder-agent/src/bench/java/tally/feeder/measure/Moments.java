@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import tally.feeder.loop.Listener;
 import tally.feeder.sim.Traffic;
+import tally.feeder.sink.KnownFeederStatus;
 import tally.feeder.sink.Sink;
 
 /** The things that happen once: starting, answering {@code status}, and draining the backlog. */
@@ -64,7 +65,13 @@ public final class Moments {
             rig.sinks.add(sink);
             feeder.mark();
             long began = rig.host.now();
-            rig.runUntil(() -> tap.receptions - sink.registry().receptions() <= perSecond * 11L / 10, MINUTE);
+            rig.runUntil(
+                    () -> tap.receptions
+                                    - sink.statuses(rig.host.now()).stream()
+                                            .mapToLong(KnownFeederStatus::receptions)
+                                            .sum()
+                            <= perSecond * 11L / 10,
+                    MINUTE);
             System.out.println("a backlog of 14 s under ceiling " + ceiling + " is drained in "
                     + (rig.host.now() - began) + " ms");
             System.out.println(Child.heading() + "\n" + feeder.row("feeder"));

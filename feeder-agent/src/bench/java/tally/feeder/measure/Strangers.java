@@ -6,8 +6,6 @@ import static tally.feeder.limit.Millis.SECOND;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -56,9 +54,7 @@ public final class Strangers {
             sink.mark();
             strangers.press(outputs);
             assertTrue(sink.isAlive(), "the sink lives");
-            long peak = Long.parseLong(Files.readString(Path.of("/proc/" + sink.pid() + "/status"))
-                            .replaceAll("(?s).*VmHWM:\\s*(\\d+).*", "$1"))
-                    / 1024;
+            long peak = Child.peakMebibytes(sink.pid());
             System.out.println("the sink lives, and took " + peak + " MiB at most");
             assertTrue(peak < 256);
         }

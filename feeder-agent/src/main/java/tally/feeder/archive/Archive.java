@@ -7,12 +7,16 @@ import static tally.feeder.limit.Millis.SECOND;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.event.Level;
 import tally.feeder.loop.Host;
 import tally.feeder.loop.Part;
 import tally.feeder.problem.Format;
@@ -33,10 +37,16 @@ public final class Archive implements Part, AutoCloseable {
     private static final long OVERFLOW_SHOWN_MILLIS = 30 * SECOND;
     private static final long STOP_TIMEOUT_MILLIS = 2 * SECOND;
 
+    private static final int MAX_EVENTS = 100;
+
     private final Host host;
     private final Path folder;
     private final StateLog log;
     private final ArchiveWriter writer;
+    private final Housekeeper housekeeper;
+    private final RateLimitedLog housekeepingLog;
+    private final BlockingQueue<Housekeeper.Event> events = new ArrayBlockingQueue<>(MAX_EVENTS);
+    private final Thread housekeeping = new Thread(this::keepHouse, "housekeeping");
     private final BlockingQueue<ArchiveWriter.Item> queue = new LinkedBlockingQueue<>();
     private final AtomicLong queuedBytes = new AtomicLong();
     private final Thread thread = new Thread(this::write, "archive");
@@ -48,18 +58,22 @@ public final class Archive implements Part, AutoCloseable {
     private long lostLogged;
 
     /** With a limit of 0, nothing is ever deleted. */
-    public Archive(Host host, Path folder, long limitBytes) {
-        this(host, folder, limitBytes, ArchiveWriter::freeShare);
+    public Archive(Host host, Path folder, long limitBytes, boolean packs) {
+        this(host, folder, limitBytes, packs, ArchiveWriter::freeShare);
     }
 
-    Archive(Host host, Path folder, long limitBytes, ArchiveWriter.Disk disk) {
+    Archive(Host host, Path folder, long limitBytes, boolean packs, ArchiveWriter.Disk disk) {
         this.host = host;
         this.folder = folder;
         log = new StateLog("archive " + folder, new RateLimitedLog(host));
         writer = new ArchiveWriter(folder, limitBytes, disk);
         wallMillis = host.wallMillis();
-        thread.setDaemon(true);
-        thread.start();
+        housekeeper = new Housekeeper(folder, limitBytes, packs, writer, this::report);
+        housekeepingLog = new RateLimitedLog(host);
+        for (Thread each : List.of(thread, housekeeping)) {
+            each.setDaemon(true);
+            each.start();
+        }
     }
 
     /** Why a sink could not archive to this folder now, as far as can be told without writing. */
@@ -109,6 +123,7 @@ public final class Archive implements Part, AutoCloseable {
     public long poll(long now) {
         wallMillis = host.wallMillis();
         log.poll(now);
+        logEvents();
         Problem problem = problem(now);
         if (!Objects.equals(problem, logged)) {
             logged = problem;
@@ -123,20 +138,54 @@ public final class Archive implements Part, AutoCloseable {
     }
 
     public ArchiveStatus status(long now) {
-        return new ArchiveStatus(folder, problem(now), writer.batches(), writer.bytes(), lost(), writer.sizeBytes());
+        return new ArchiveStatus(
+                folder, problem(now), writer.batches(), writer.bytes(), lost(), housekeeper.sizeBytes());
     }
 
     /** Writes what is queued, as far as two seconds allow. */
     @Override
     public void close() {
         closing = true;
+        // This ends any packing at its next read or write, which removes the temporary file.
+        housekeeping.interrupt();
         try {
             thread.join(STOP_TIMEOUT_MILLIS);
+            housekeeping.join(STOP_TIMEOUT_MILLIS / 10);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
         if (!queue.isEmpty()) {
             log.bad(ProblemKind.ARCHIVE_TOO_SLOW.with(), "The last " + queue.size() + " records are not in it.");
+        }
+    }
+
+    private void logEvents() {
+        for (int i = 0; i < MAX_EVENTS && !events.isEmpty(); i++) {
+            Housekeeper.Event event = events.remove();
+            if (event.warning()) {
+                housekeepingLog.trouble(
+                        "archive " + folder,
+                        ProblemKind.HOUSEKEEPING_FAILS.with(event.text()),
+                        "Nothing is lost, and it is tried again.");
+            } else {
+                host.log(Level.INFO, Format.printable("archive: " + event.text()));
+            }
+        }
+    }
+
+    /** Waits for room, so that no deletion goes unlogged. */
+    private void report(Housekeeper.Event event) {
+        try {
+            events.put(event);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+
+    private void keepHouse() {
+        while (!closing) {
+            housekeeper.work(wallMillis, ArchiveWriter.clock());
+            LockSupport.parkNanos(TimeUnit.SECONDS.toNanos(1));
         }
     }
 

@@ -23,7 +23,7 @@ final class ArchiveEnds {
     private static final int MAX_FILES_WITH_BATCHES = 3;
     private static final int MAX_FILES = 48;
     /** Four full batches; and if those are lost, more than is ever sent again. */
-    private static final long[] TAIL_BYTES = {256 << 10, 16 << 20};
+    private static final long[] TAIL_BYTES = {512 << 10, 16 << 20};
 
     private record Dated(Path file, long writtenMillis) {}
 
@@ -69,17 +69,17 @@ final class ArchiveEnds {
         for (int i = 0; i < TAIL_BYTES.length && !found; i++) {
             // Only each boot's last two are verified: a quiet feeder's tail holds hundreds.
             Map<Long, Deque<SignedBatch>> last = new BoundedMap<>(FeederArchive.MAX_BOOTS);
-            try (RecordReader reader = new RecordReader(file)) {
+            try (ArchiveReader reader = ArchiveReader.open(file, TimeSpan.ALL)) {
                 reader.skipTo(Files.size(file) - TAIL_BYTES[i]);
-                for (ArchiveEntry next = reader.next(); next != null; next = reader.next()) {
-                    if (next instanceof ArchiveEntry.Batch read) {
+                reader.forEach(entry -> {
+                    if (entry instanceof ArchiveEntry.Batch read) {
                         Deque<SignedBatch> ofBoot =
                                 last.computeIfAbsent(read.batch().boot(), boot -> new ArrayDeque<>());
                         if (ofBoot.add(read.batch()) && ofBoot.size() > 2) {
                             ofBoot.remove();
                         }
                     }
-                }
+                });
             }
             for (SignedBatch batch :
                     last.values().stream().flatMap(Deque::stream).toList()) {

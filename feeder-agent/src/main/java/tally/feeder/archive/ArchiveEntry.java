@@ -10,9 +10,9 @@ public sealed interface ArchiveEntry {
     /** Its signature has not been checked. */
     record Batch(long offset, SignedBatch batch) implements ArchiveEntry {}
 
-    /** Its signature has been checked. */
+    /** Its signature has been checked. It is {@code repeated} if a packed block only carries it over from an earlier one. */
     @SuppressWarnings("ArrayRecordComponent") // Signed bytes are passed on, never compared.
-    record Info(long offset, ReceiverInfo info, byte[] signed) implements ArchiveEntry {}
+    record Info(long offset, ReceiverInfo info, byte[] signed, boolean repeated) implements ArchiveEntry {}
 
     /** Bytes that cannot be read as a record. */
     record Damage(long offset, String problem) implements ArchiveEntry {}

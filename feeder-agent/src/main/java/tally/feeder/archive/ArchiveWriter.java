@@ -13,6 +13,8 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
@@ -44,7 +46,8 @@ final class ArchiveWriter {
 
     private final Path folder;
     private final Disk disk;
-    private final Retention retention;
+    private final long maxFileBytes;
+    private final Set<Path> openFiles = ConcurrentHashMap.newKeySet();
     /** Least recently used first. */
     private final Map<PublicKey, FeederArchive> feeders = new LinkedHashMap<>(16, 0.75f, true);
 
@@ -55,11 +58,13 @@ final class ArchiveWriter {
     private volatile @Nullable Problem problem;
     private volatile long maintainedAt = clock();
     private long checkAt = LONG_AGO;
+    private long lastMaintained;
 
     ArchiveWriter(Path folder, long limitBytes, Disk disk) {
         this.folder = folder;
         this.disk = disk;
-        retention = new Retention(folder, limitBytes);
+        // Under a small limit, files are begun more often than hourly, so that deleting one does not delete all.
+        maxFileBytes = limitBytes == 0 ? Long.MAX_VALUE : limitBytes / 8;
     }
 
     static long clock() {
@@ -78,19 +83,19 @@ final class ArchiveWriter {
     void write(Item item, long now) {
         FeederArchive feeder = feeders.computeIfAbsent(
                 item.key(),
-                key -> new FeederArchive(key, folder.resolve(key.toHex()), retention.maxFileBytes(), ends::add));
+                key -> new FeederArchive(key, folder.resolve(key.toHex()), maxFileBytes, openFiles, ends::add));
         if (!feeder.isNew(item)) {
             return;
         }
         try {
             if (feeders.size() > SinkSettings.MAX_KEYS) {
                 requireNonNull(feeders.remove(feeders.keySet().iterator().next()))
-                        .close();
+                        .close(now);
             }
             if (problem == null) {
                 long written = feeder.append(item, now);
                 bytes.addAndGet(written);
-                retention.added(written);
+
                 batches.addAndGet(item.batch() != null && written > 0 ? 1 : 0);
                 return;
             }
@@ -100,17 +105,18 @@ final class ArchiveWriter {
         lost.addAndGet(item.batch() != null ? 1 : 0);
     }
 
-    /** Call it often. Once a second it syncs, deletes past the limit, and looks at the disk. */
+    /** Call it often. Once a second it syncs, and looks at the disk. */
     void maintain(long now) {
         maintainedAt = clock();
         if (now < checkAt) {
             return;
         }
+        lastMaintained = now;
         checkAt = now + SECOND;
         try {
             Files.createDirectories(folder);
             syncOverdue(now);
-            retention.enforce(this::closeFile);
+
             problem = Files.isWritable(folder)
                     ? spaceProblem(disk.freeShare(folder))
                     : ProblemKind.ARCHIVE_ERROR.with("no permission");
@@ -123,7 +129,7 @@ final class ArchiveWriter {
     void finishHours(long wallMillis, long now) {
         try {
             for (FeederArchive feeder : feeders.values()) {
-                feeder.closeUnlessIn(wallMillis / HOUR);
+                feeder.closeUnlessIn(wallMillis / HOUR, now);
             }
         } catch (IOException e) {
             fail(e, now);
@@ -133,7 +139,7 @@ final class ArchiveWriter {
     void close() {
         for (FeederArchive feeder : feeders.values()) {
             try {
-                feeder.close();
+                feeder.close(lastMaintained);
             } catch (IOException e) {
                 // It is closed all the same, and the first failure has been reported.
             }
@@ -150,8 +156,8 @@ final class ArchiveWriter {
         return ends.poll();
     }
 
-    long sizeBytes() {
-        return retention.totalBytes();
+    boolean isOpen(Path file) {
+        return openFiles.contains(file);
     }
 
     boolean isStuck() {
@@ -175,15 +181,7 @@ final class ArchiveWriter {
         int left = 1 + feeders.size() / 10;
         for (FeederArchive feeder : feeders.values()) {
             if (now - SYNC_MILLIS >= feeder.unsyncedSince() && left-- > 0) {
-                feeder.sync();
-            }
-        }
-    }
-
-    private void closeFile(Path file) throws IOException {
-        for (FeederArchive feeder : feeders.values()) {
-            if (file.equals(feeder.file())) {
-                feeder.close();
+                feeder.sync(now);
             }
         }
     }

@@ -1,31 +1,35 @@
 package tally.feeder.archive;
 
-import static java.util.Objects.requireNonNull;
 import static tally.feeder.limit.Millis.HOUR;
+import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.NEVER;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
-import java.nio.channels.FileChannel;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
+import java.util.ArrayDeque;
 import java.util.Arrays;
-import java.util.List;
+import java.util.Deque;
+import java.util.Iterator;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.limit.BoundedMap;
 import tally.feeder.wire.PublicKey;
-import tally.feeder.wire.SignedRecord;
 import tally.feeder.wire.VerifiedBatch;
 
 /** One feeder's folder: the file that is being appended to, and the last batch of each recent boot that it holds. */
 final class FeederArchive {
     static final int MAX_BOOTS = 8;
 
-    private record Current(Path file, FileChannel channel, long hour) {}
+    /** Longer than any tool takes to copy an hour's file before it replaces or deletes it. */
+    private static final long MAX_COPY_MILLIS = MINUTE;
+
+    private static final int MAX_MARKS = 256;
+
+    /** Where a record starts in the current file, and when it was written. */
+    private record Mark(long offset, long at) {}
 
     private final PublicKey key;
     private final Consumer<ArchiveEnd> ends;
@@ -34,11 +38,17 @@ final class FeederArchive {
     private final Map<Long, Long> lastSequence = new BoundedMap<>(MAX_BOOTS);
     private boolean recovered;
     private byte @Nullable [] info;
-    private @Nullable Current current;
+    private final Set<Path> openFiles;
+    /** The current file's last records, oldest first. */
+    private final Deque<Mark> marks = new ArrayDeque<>();
+
+    private @Nullable RecordFile current;
+    private long hour;
     private long unsyncedSince = NEVER;
 
     /** {@code ends} is told once where the archive ended before. */
-    FeederArchive(PublicKey key, Path folder, long maxFileBytes, Consumer<ArchiveEnd> ends) {
+    FeederArchive(PublicKey key, Path folder, long maxFileBytes, Set<Path> openFiles, Consumer<ArchiveEnd> ends) {
+        this.openFiles = openFiles;
         this.key = key;
         this.ends = ends;
         this.folder = folder;
@@ -68,92 +78,94 @@ final class FeederArchive {
             // handshake.
             return 0;
         }
-        long written = 0;
-        boolean fresh = current == null
-                || current.hour() != item.wallMillis() / HOUR
-                || current.channel().position() >= maxFileBytes;
-        if (fresh) {
-            written += begin(item.wallMillis());
+        keepInPlace(now);
+        if (batch != null && current != null && (hour != item.wallMillis() / HOUR || current.size() >= maxFileBytes)) {
+            close(now);
         }
-        if (batch != null || !fresh) {
-            written += write(SignedRecord.head(batch != null, item.signed().length), ByteBuffer.wrap(item.signed()));
+        long before = current == null ? 0 : current.size();
+        RecordFile file = current != null ? current : begin(item.wallMillis());
+        marks.add(new Mark(file.size(), now));
+        if (marks.size() > MAX_MARKS) {
+            marks.remove();
         }
+        file.append(batch != null, item.signed());
         if (batch != null) {
             lastSequence.put(batch.boot(), batch.sequence());
         }
         unsyncedSince = Math.min(unsyncedSince, now);
-        return written;
-    }
-
-    @Nullable
-    Path file() {
-        return current == null ? null : current.file();
+        return file.size() - before;
     }
 
     long unsyncedSince() {
         return unsyncedSince;
     }
 
-    void sync() throws IOException {
+    void sync(long now) throws IOException {
+        keepInPlace(now);
         unsyncedSince = NEVER;
         if (current != null) {
-            current.channel().force(false);
-            // A new file is safe only with its folders' entries. This also shows if somebody has deleted it.
-            for (Path each : List.of(current.file(), folder, requireNonNull(folder.getParent()))) {
-                try (FileChannel entry = FileChannel.open(each)) {
-                    entry.force(false);
-                }
-            }
+            current.sync();
         }
     }
 
-    void closeUnlessIn(long hour) throws IOException {
-        if (current != null && current.hour() != hour) {
-            close();
+    void closeUnlessIn(long presentHour, long now) throws IOException {
+        if (hour != presentHour) {
+            close(now);
         }
     }
 
-    void close() throws IOException {
-        if (current != null) {
-            try {
-                sync();
-            } finally {
-                current.channel().close();
-                current = null;
-            }
-        }
-    }
-
-    private long begin(long wallMillis) throws IOException {
-        close();
-        Files.createDirectories(folder);
-        long named = wallMillis;
-        while (Files.exists(folder.resolve(ArchiveFormat.fileName(named)), LinkOption.NOFOLLOW_LINKS)) {
-            named++;
-        }
-        Path file = folder.resolve(ArchiveFormat.fileName(named));
-        current = new Current(
-                file,
-                FileChannel.open(file, StandardOpenOption.CREATE_NEW, StandardOpenOption.APPEND),
-                wallMillis / HOUR);
-        ByteBuffer heading = ByteBuffer.wrap(ArchiveFormat.heading());
+    void close(long now) throws IOException {
         try {
-            return info == null
-                    ? write(heading)
-                    : write(heading, SignedRecord.head(false, info.length), ByteBuffer.wrap(info));
-        } catch (IOException e) {
-            // Or a disk that takes names and no data would collect an empty file at every retry.
-            Files.delete(file);
-            throw e;
+            sync(now);
+        } finally {
+            release();
         }
     }
 
-    private long write(ByteBuffer... parts) throws IOException {
-        long written = 0;
-        while (parts[parts.length - 1].hasRemaining()) {
-            written += requireNonNull(current).channel().write(parts);
+    /**
+     * If the file was replaced by a copy, moved or deleted, goes on in a new one. That begins with the records that the copy
+     * lacks, or where there is no copy to look at, with those that it may lack.
+     */
+    private void keepInPlace(long now) throws IOException {
+        RecordFile lost = current;
+        if (lost == null || lost.isInPlace()) {
+            return;
         }
-        return written;
+        long copied = Files.isRegularFile(lost.path()) ? Files.size(lost.path()) : -1;
+        long from = lost.size();
+        for (Iterator<Mark> back = marks.descendingIterator(); back.hasNext() && from > copied; ) {
+            Mark mark = back.next();
+            from = copied >= 0 || now - mark.at() <= MAX_COPY_MILLIS ? mark.offset() : from;
+        }
+        current = null;
+        openFiles.remove(lost.path());
+        try (lost) {
+            if (from < lost.size()) {
+                lost.copyTo(begin(ArchiveFormat.begunMillis(lost.path()) + 1), from);
+                unsyncedSince = Math.min(unsyncedSince, now);
+            }
+        }
+    }
+
+    private RecordFile begin(long wallMillis) throws IOException {
+        RecordFile file = new RecordFile(folder, wallMillis);
+        current = file;
+        hour = wallMillis / HOUR;
+        marks.clear();
+        openFiles.add(file.path());
+        if (info != null) {
+            file.append(false, info);
+        }
+        return file;
+    }
+
+    private void release() throws IOException {
+        RecordFile file = current;
+        current = null;
+        if (file != null) {
+            openFiles.remove(file.path());
+            file.close();
+        }
     }
 
     private void recover() throws IOException {

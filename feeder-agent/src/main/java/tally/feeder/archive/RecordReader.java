@@ -1,17 +1,18 @@
 package tally.feeder.archive;
 
-import java.io.Closeable;
 import java.io.IOException;
 import java.net.ProtocolException;
-import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.SignedBatch;
 import tally.feeder.wire.SignedRecord;
 
-/** Reads a file in format 1 forwards and in fixed memory, whatever it holds, and finds the next record after damage. */
-public final class RecordReader implements Closeable {
+/** Reads format 1. */
+final class RecordReader implements ArchiveReader {
+    private static final int CHUNK_BYTES = 128 << 10;
     /** No real signature ends in this many zeros. */
     private static final int ZEROED_SIGNATURE_BYTES = 32;
     // These bound the work on bytes that were made to look like records.
@@ -22,37 +23,47 @@ public final class RecordReader implements Closeable {
     private long failures;
     private long lastNonZeroAt = -1;
 
-    public RecordReader(Path file) throws IOException {
-        window = new ByteWindow(file);
+    RecordReader(ByteWindow window) {
+        this.window = window;
     }
 
+    @Override
+    public @Nullable Chunk next() throws IOException {
+        List<ArchiveEntry> entries = new ArrayList<>();
+        long end = position() + CHUNK_BYTES;
+        for (ArchiveEntry entry = nextEntry(); entry != null; entry = position() < end ? nextEntry() : null) {
+            entries.add(entry);
+        }
+        return entries.isEmpty() ? null : () -> entries;
+    }
+
+    @Override
     public long position() {
         return window.position();
     }
 
-    /** Goes on with the first record at or after this offset. */
-    void skipTo(long offset) throws IOException {
+    @Override
+    public void skipTo(long offset) throws IOException {
         if (offset > position()) {
             window.skip(offset - position());
             findRecord();
         }
     }
 
-    /** Null at the end. */
-    public @Nullable ArchiveEntry next() throws IOException {
+    private @Nullable ArchiveEntry nextEntry() throws IOException {
         if (hasGivenUp()) {
             return null;
         }
         long offset = position();
         if (offset == 0 && failures == 0) {
             int length = window.peek(ArchiveFormat.HEADING_BYTES);
-            int differsAt =
-                    Arrays.mismatch(window.bytes(), 0, length, ArchiveFormat.heading(), 0, ArchiveFormat.HEADING_BYTES);
+            int differsAt = Arrays.mismatch(
+                    window.bytes(), 0, length, ArchiveFormat.heading(1), 0, ArchiveFormat.HEADING_BYTES);
             if (differsAt >= 0) {
                 return skipDamage(differsAt, "no heading of an archive in format 1");
             }
             window.skip(length);
-            return next();
+            return nextEntry();
         } else if (window.peek(1) == 0) {
             return null;
         }
@@ -87,7 +98,7 @@ public final class RecordReader implements Closeable {
         byte[] signed =
                 Arrays.copyOfRange(window.bytes(), window.start() + SignedRecord.HEAD_BYTES, window.start() + length);
         if (!SignedRecord.isBatch(window.bytes(), window.start())) {
-            return new ArchiveEntry.Info(position(), ReceiverInfo.verify(signed), signed);
+            return new ArchiveEntry.Info(position(), ReceiverInfo.verify(signed), signed, false);
         }
         SignedBatch batch = new SignedBatch(signed);
         if (Arrays.equals(

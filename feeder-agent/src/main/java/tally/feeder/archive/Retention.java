@@ -1,34 +1,29 @@
 package tally.feeder.archive;
 
-import static java.util.Objects.requireNonNull;
+import static tally.feeder.limit.Millis.DAY;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.ObjLongConsumer;
 
 /** Holds the archive within its limit by deleting its oldest files, and never anything that a sink did not write. */
 final class Retention {
     /** The oldest files that one look through the archive remembers. */
     private static final int MAX_REMEMBERED = 4096;
+    /** It deletes this share more than it must, so that a full archive is not counted again after every batch. */
+    private static final double SLACK = 0.01;
+    /** A feeder's date is believed up to this far beyond the sink's own. */
+    private static final long MAX_AHEAD_MILLIS = 30 * DAY;
 
-    private static final Comparator<Path> BY_AGE =
-            Comparator.comparing(Path::getFileName).thenComparing(Comparator.naturalOrder());
-
-    /** Is told of a file before it is deleted. */
-    interface Closer {
-        void close(Path file) throws IOException;
-    }
+    private record Dated(Path file, long millis) {}
 
     private final Path folder;
     private final long limitBytes;
-    private final TreeSet<Path> oldest = new TreeSet<>(BY_AGE);
-    private volatile long totalBytes = -1;
+    private long newestNameMillis;
 
     /** A limit of 0 is none. */
     Retention(Path folder, long limitBytes) {
@@ -36,65 +31,46 @@ final class Retention {
         this.limitBytes = limitBytes;
     }
 
-    /** Under a small limit, files are begun more often than hourly, so that deleting one does not delete all. */
-    long maxFileBytes() {
-        return limitBytes == 0 ? Long.MAX_VALUE : limitBytes / 8;
+    boolean isExceededBy(long bytes) {
+        return limitBytes > 0 && bytes > limitBytes;
     }
 
-    void added(long bytes) {
-        long before = totalBytes;
-        totalBytes = before < 0 ? before : before + bytes;
-    }
-
-    long totalBytes() {
-        return Math.max(0, totalBytes);
-    }
-
-    void enforce(Closer closer) throws IOException {
-        if (totalBytes < 0 || (limitBytes > 0 && totalBytes > limitBytes && oldest.isEmpty())) {
-            scan();
-        }
-        while (limitBytes > 0 && totalBytes > limitBytes && !oldest.isEmpty()) {
-            Path file = requireNonNull(oldest.pollFirst());
-            if (!Files.exists(file)) {
-                // Somebody is tidying up, so the total is no longer known.
-                scan();
-                continue;
-            }
-            closer.close(file);
-            added(-Files.size(file));
-            Files.delete(file);
-        }
-    }
-
-    private void scan() throws IOException {
-        long total = 0;
-        oldest.clear();
-        try (DirectoryStream<Path> feeders = ArchiveFormat.feederFolders(folder)) {
-            for (Path feeder : feeders) {
-                try (DirectoryStream<Path> files = ArchiveFormat.files(feeder)) {
-                    for (Path file : files) {
-                        if (isOwn(file)) {
-                            total += Files.size(file);
-                            oldest.add(file);
-                        }
-                        if (oldest.size() > MAX_REMEMBERED) {
-                            oldest.pollLast();
-                        }
-                    }
+    /** Counts afresh, deletes if that is over the limit, and returns what is left. {@code deleted} is told each file and its size. */
+    long enforce(long wallMillis, ObjLongConsumer<Path> deleted) throws IOException {
+        long[] total = {0};
+        ArchiveFormat.forEachFile(folder, file -> total[0] += file.toFile().length());
+        if (isExceededBy(total[0])) {
+            for (Dated oldest : oldest(wallMillis)) {
+                long size = oldest.file().toFile().length();
+                if ((double) total[0] > (double) limitBytes * (1 - SLACK) && Files.deleteIfExists(oldest.file())) {
+                    total[0] -= size;
+                    deleted.accept(oldest.file(), size);
                 }
             }
         }
-        totalBytes = total;
+        return total[0];
     }
 
-    private static boolean isOwn(Path file) throws IOException {
-        if (!Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS) || !Files.isReadable(file)) {
-            return false;
-        }
-        try (InputStream in = Files.newInputStream(file)) {
-            byte[] start = in.readNBytes(ArchiveFormat.HEADING_BYTES);
-            return Arrays.equals(start, Arrays.copyOf(ArchiveFormat.heading(), start.length));
-        }
+    /** By the later of the sink's time and the feeder's, since either may have begun without a clock. */
+    private Set<Dated> oldest(long wallMillis) throws IOException {
+        newestNameMillis = wallMillis;
+        ArchiveFormat.forEachFile(
+                folder, file -> newestNameMillis = Math.max(newestNameMillis, ArchiveFormat.begunMillis(file)));
+        TreeSet<Dated> oldest =
+                new TreeSet<>(Comparator.comparingLong(Dated::millis).thenComparing(Dated::file));
+        ArchiveFormat.forEachFile(folder, file -> {
+            long named = ArchiveFormat.begunMillis(file);
+            // What is too new by its name alone need not be opened.
+            if ((oldest.size() < MAX_REMEMBERED || named < oldest.last().millis())
+                    && ArchiveFormat.formatOf(file) > 0) {
+                long stated = ArchiveReader.timesOf(file).latest();
+                oldest.add(new Dated(
+                        file, stated > newestNameMillis + MAX_AHEAD_MILLIS ? named : Math.max(named, stated)));
+            }
+            if (oldest.size() > MAX_REMEMBERED) {
+                oldest.pollLast();
+            }
+        });
+        return oldest;
     }
 }

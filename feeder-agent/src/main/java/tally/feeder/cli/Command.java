@@ -46,7 +46,19 @@ enum Command {
             case CHECK -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
             case RUN -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.INSTANCE);
             case KEY -> with(List.of(Setting.STATE), Flag.NEW, Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
-            case VERIFY -> List.of(Flag.JSON, Flag.BEAST, Flag.UAT_LINES);
+            case VERIFY ->
+                List.of(
+                        Flag.ACCEPT,
+                        Flag.FROM,
+                        Flag.TO,
+                        Flag.FEEDER,
+                        Flag.AIRCRAFT,
+                        Flag.JSON,
+                        Flag.CSV,
+                        Flag.REPLAY,
+                        Flag.BEAST,
+                        Flag.UAT_LINES,
+                        Flag.EXTRACT);
             case SINK -> with(Setting.ofSink(), Flag.SINK_CONFIG);
             case DEMO -> List.of(Flag.SECONDS);
         };

@@ -31,6 +31,29 @@ record Flag(
             new Flag("beast", null, "Write the verified 1090 MHz receptions to standard output as BEAST.", null);
     static final Flag UAT_LINES =
             new Flag("uat", null, "Write the verified 978 MHz receptions as dump978's lines.", null);
+    static final Flag CSV =
+            new Flag("csv", null, "Write a row for each reception, of all feeders in the order of time.", null);
+    static final Flag REPLAY = new Flag(
+            "replay",
+            null,
+            "Write BEAST in the order of time, with time frames for readsb --devel=accept_synthetic.",
+            null);
+    static final Flag EXTRACT = new Flag(
+            "extract",
+            "DIR",
+            "Write the batches that hold the selection into a new folder, as an archive that verifies alone.",
+            null);
+    static final Flag ACCEPT = new Flag(
+            "accept", "KEY [NAME]", "A key that may occur, and its name. Any other is then a fault. Repeatable.", null);
+    static final Flag FROM = new Flag(
+            "from",
+            "TIME",
+            "Select from this time on, such as \"2026-12-01 15:00\". UTC unless it has an offset.",
+            null);
+    static final Flag TO = new Flag("to", "TIME", "Select up to this time.", null);
+    static final Flag FEEDER = new Flag("feeder", "KEY|NAME", "Select this feeder. Repeatable.", null);
+    static final Flag AIRCRAFT =
+            new Flag("aircraft", "HEX", "Select the aircraft with this ICAO address. Repeatable.", null);
     static final Flag PROMETHEUS = new Flag("prometheus", null, "Print the report in Prometheus's text format.", null);
     static final Flag FORCE = new Flag("force", null, "Write the settings even if the check fails.", null);
     static final Flag SECONDS =

@@ -60,6 +60,10 @@ final class Invocation {
         return line.getOptionValue(flag.name());
     }
 
+    List<String> values(Flag flag) {
+        return has(flag) ? List.of(line.getOptionValues(flag.name())) : List.of();
+    }
+
     List<String> operands() {
         return line.getArgList();
     }

@@ -50,7 +50,7 @@ public final class SinkDaemon implements Part, SinkConsumer {
         startedAt = host.now();
         sink = new Sink(host, feeders, identities, settings, this);
         Path folder = settings.archive();
-        archive = folder == null ? null : new Archive(host, folder, settings.archiveLimit());
+        archive = folder == null ? null : new Archive(host, folder, settings.archiveLimit(), settings.pack());
         lookUpListed();
         host.log(
                 Level.INFO,

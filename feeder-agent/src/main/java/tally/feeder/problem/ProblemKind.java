@@ -151,6 +151,7 @@ public enum ProblemKind {
     ARCHIVE_ERROR(
             "cannot write to it: <cause>",
             "check the disk. The service can write only below its state folder, unless its unit has a ReadWritePaths= for another"),
+    HOUSEKEEPING_FAILS("cannot pack or delete old files: <cause>", "check the disk's room and the files' owner"),
     ARCHIVE_TOO_SLOW("its disk is slower than the feeders", "use a faster disk");
 
     private final String sentence;

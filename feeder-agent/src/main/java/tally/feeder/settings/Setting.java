@@ -163,6 +163,13 @@ public final class Setting<T> {
             "The most that the archive may hold, such as 500 GB. Past it the oldest files are deleted.",
             Values::bytesOrOff,
             Trait.SINK);
+    public static final Setting<Boolean> PACK = define(
+            "pack",
+            "on|off",
+            "on",
+            "Whether finished archive files are packed to a quarter of their size. verify reads those from release 1.2.0 on.",
+            Values::onOrOff,
+            Trait.SINK);
     public static final Setting<Long> SINK_QUIET_LIMIT = define(
             "quiet-limit",
             "TIME|off",

@@ -24,6 +24,7 @@ public record SinkSettings(
         List<Output> outputs,
         @Nullable Path archive,
         long archiveLimit,
+        boolean pack,
         long quietLimitMillis,
         Path state) {
     public static final int MAX_KEYS = 1024;
@@ -67,6 +68,7 @@ public record SinkSettings(
                 outputs(entries, listed),
                 entries.value(Setting.ARCHIVE).orElse(null),
                 entries.value(Setting.ARCHIVE_LIMIT),
+                entries.value(Setting.PACK),
                 entries.value(Setting.SINK_QUIET_LIMIT),
                 entries.value(Setting.SINK_STATE));
     }
@@ -89,7 +91,7 @@ public record SinkSettings(
                         .orElse(output))
                 .toList();
         return new SinkSettings(
-                listen, other.acceptsAny, other.listed, rebound, archive, archiveLimit, quietLimitMillis, state);
+                listen, other.acceptsAny, other.listed, rebound, archive, archiveLimit, pack, quietLimitMillis, state);
     }
 
     private static void list(Entry entry, NamedKey feeder, Map<PublicKey, String> listed) throws BadSetting {

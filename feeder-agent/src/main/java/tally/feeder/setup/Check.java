@@ -118,8 +118,8 @@ public final class Check {
     private void probe(List<SourceSetting> free) {
         boolean serial = free.stream().anyMatch(source -> source.endpoint() == null);
         long timeout = serial ? SERIAL_TIMEOUT_MILLIS : SOURCE_TIMEOUT_MILLIS;
-        List<SourceProbe.Result> results =
-                SourceProbe.of(host, free, timeout, settings.place() == null ? null : aircraft::add);
+        List<SourceProbe.Result> results = SourceProbe.of(
+                host, free, timeout, settings.place() == null ? null : heard -> aircraft.add(heard, host.now(), null));
         for (int i = 0; i < free.size(); i++) {
             SourceStatus report = results.get(i).status();
             Problem warning = results.get(i).untimed()

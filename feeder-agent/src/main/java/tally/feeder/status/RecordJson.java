@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
+import tally.feeder.verify.VerifyReport;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.PublicKey;
 
@@ -53,7 +54,8 @@ public final class RecordJson {
 
     public static String write(Object report) {
         StringBuilder text = new StringBuilder();
-        writeFields(report, new JSONWriter(text).object().key("format").value(FORMAT));
+        writeFields(report, new JSONWriter(text).object().key("format").value(FORMAT))
+                .endObject();
         return text.toString();
     }
 
@@ -77,7 +79,7 @@ public final class RecordJson {
         }
     }
 
-    private static void writeFields(Object record, JSONWriter json) {
+    private static JSONWriter writeFields(Object record, JSONWriter json) {
         for (RecordComponent component : record.getClass().getRecordComponents()) {
             Object value = valueOf(component, record);
             writeValue(value, json.key(keyOf(component)));
@@ -86,7 +88,7 @@ public final class RecordJson {
                         value instanceof Problem problem ? problem.kind() : null, json.key(keyOf(component) + LABEL));
             }
         }
-        json.endObject();
+        return json;
     }
 
     private static void writeValue(@Nullable Object value, JSONWriter json) {
@@ -102,8 +104,16 @@ public final class RecordJson {
             json.value(Format.key(constant));
         } else if (value instanceof Problem || value instanceof PublicKey || value instanceof Path) {
             json.value(value.toString());
+        } else if (value instanceof VerifyReport.PlaceSpan span) {
+            writeFields(PlaceInDegrees.of(span.place()), json.object())
+                    .key("from_ms")
+                    .value(span.fromMs())
+                    .key("to_ms")
+                    .value(span.toMs())
+                    .endObject();
         } else if (value instanceof Record) {
-            writeFields(value instanceof Place place ? PlaceInDegrees.of(place) : value, json.object());
+            writeFields(value instanceof Place place ? PlaceInDegrees.of(place) : value, json.object())
+                    .endObject();
         } else {
             json.value(value);
         }

@@ -1,84 +1,144 @@
 package tally.feeder.verify;
 
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import tally.feeder.archive.ArchiveFormat;
+import tally.feeder.archive.ArchiveReader;
+import tally.feeder.archive.TimeSpan;
 
-/** Which files are read, and in which order. Years of names would not fit in memory, so each feeder's are listed in its turn. */
+/** Which files are read, and in which order. Years of names would not fit in memory, so each folder's are listed in its turn. */
 final class ArchiveFiles {
-    private final Faults faults;
-    /** By folder name: the folders that hold archive files, and the files that were named. */
-    private final Map<String, Set<Path>> origins = new TreeMap<>();
+    /** The files in a folder that were named, and if it is {@code whole} every archive file in it. */
+    record Folder(Path path, boolean whole, Set<Path> named) {
+        String name() {
+            return String.valueOf(path.toAbsolutePath().normalize().getFileName());
+        }
+    }
 
+    private record Dated(Path file, long latestMillis) {}
+
+    private final Faults faults;
+    private final Selection selection;
+    private final Set<String> wantedFolders = new HashSet<>();
+    /** By real path, so that a link neither loops nor has anything read twice. */
+    private final Map<Path, Folder> folders = new TreeMap<>();
+
+    private final Set<Path> surveyed = new HashSet<>();
     private long totalBytes;
 
-    ArchiveFiles(List<Path> paths, Faults faults) {
+    ArchiveFiles(List<Path> paths, Selection selection, Faults faults) {
         this.faults = faults;
-        paths.forEach(this::survey);
+        this.selection = selection;
+        selection.feeders().forEach(key -> wantedFolders.add(key.toHex()));
+        for (Path path : paths) {
+            if (Files.isRegularFile(path)) {
+                Path parent = path.getParent() == null ? Path.of("") : path.getParent();
+                folders.computeIfAbsent(real(parent), key -> new Folder(parent, false, new TreeSet<>()))
+                        .named()
+                        .add(path);
+                totalBytes += path.toFile().length();
+            } else {
+                survey(path);
+            }
+        }
     }
 
     long totalBytes() {
         return totalBytes;
     }
 
-    Set<String> folderNames() {
-        return origins.keySet();
+    /** Folders of one name are copies of one feeder's, from several archives. */
+    Collection<List<Folder>> byName() {
+        return folders.values().stream()
+                .collect(Collectors.groupingBy(Folder::name, TreeMap::new, Collectors.toList()))
+                .values();
     }
 
-    /** One feeder's files in the order of time, with copies from several archives side by side. */
-    List<Path> of(String folderName) {
-        Set<Path> files =
-                new TreeSet<>(Comparator.comparing(Path::getFileName).thenComparing(Comparator.naturalOrder()));
-        for (Path origin : requireNonNull(origins.get(folderName))) {
-            if (Files.isRegularFile(origin)) {
-                files.add(origin);
-            } else {
-                list(origin, entry -> {
-                    if (isArchiveFile(entry) && Files.isRegularFile(entry)) {
-                        files.add(entry);
-                    }
-                });
+    /** By the times that they state and never by name, since a sink without a clock begins each boot at the same date. */
+    List<Path> filesOf(Folder folder) {
+        List<Dated> files = new ArrayList<>();
+        Consumer<Path> date = file -> {
+            try {
+                TimeSpan times = ArchiveReader.timesOf(file);
+                if (selection.batchTimes().isAll()
+                        || times.overlaps(selection.batchTimes())
+                        || times.earliest() == Long.MIN_VALUE) {
+                    files.add(new Dated(file, times.latest()));
+                }
+            } catch (IOException e) {
+                faults.addUnreadable(file, 0, e);
+            }
+        };
+        for (Path file : folder.named()) {
+            if (!folder.whole() || !isArchiveFile(file)) {
+                date.accept(file);
             }
         }
-        return List.copyOf(files);
+        if (folder.whole()) {
+            list(folder.path(), entry -> {
+                if (isArchiveFile(entry) && Files.isRegularFile(entry)) {
+                    date.accept(entry);
+                }
+            });
+        }
+        return files.stream()
+                .sorted(Comparator.comparingLong(Dated::latestMillis).thenComparing(Dated::file))
+                .map(Dated::file)
+                .toList();
     }
 
-    /** Links to folders are followed only where they were named, so there is no loop. */
     private void survey(Path path) {
-        if (Files.isRegularFile(path)) {
-            add(path, path);
+        String name = new Folder(path, true, Set.of()).name();
+        Path real = real(path);
+        if (!surveyed.add(real)
+                || (ArchiveFormat.isFeederFolder(name) && !wantedFolders.isEmpty() && !wantedFolders.contains(name))) {
             return;
         }
         list(path, entry -> {
-            if (Files.isDirectory(entry, LinkOption.NOFOLLOW_LINKS)) {
+            if (isArchiveFile(entry) && Files.isRegularFile(entry)) {
+                folders.compute(
+                        real, (key, known) -> new Folder(path, true, known == null ? new TreeSet<>() : known.named()));
+                totalBytes += entry.toFile().length();
+            } else if (Files.isDirectory(entry)) {
                 survey(entry);
-            } else if (isArchiveFile(entry) && Files.isRegularFile(entry)) {
-                add(entry, path);
             } else if (isArchiveFile(entry)) {
                 // Opening a pipe would wait for ever.
                 faults.add(entry, 0, "not a file");
+            } else if (String.valueOf(entry.getFileName()).contains(ArchiveFormat.SUFFIX + ".")) {
+                faults.add(
+                        entry,
+                        0,
+                        "it looks like an archive file and was not read; unpack or rename it so that it ends in "
+                                + ArchiveFormat.SUFFIX);
+            } else if (!Files.exists(entry) && Files.isSymbolicLink(entry)) {
+                faults.add(entry, 0, "a link that leads nowhere; is its disk mounted?");
+            } else {
+                faults.addSkipped(entry);
             }
         });
     }
 
-    private void add(Path file, Path origin) {
-        Path folder = file.getParent();
-        origins.computeIfAbsent(folder == null ? "" : String.valueOf(folder.getFileName()), name -> new TreeSet<>())
-                .add(origin);
-        totalBytes += file.toFile().length();
+    private static Path real(Path path) {
+        try {
+            return path.toRealPath();
+        } catch (IOException unreadable) {
+            // Listing it will say why.
+            return path.toAbsolutePath();
+        }
     }
 
     private static boolean isArchiveFile(Path entry) {

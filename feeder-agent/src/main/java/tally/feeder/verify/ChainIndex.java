@@ -1,59 +1,61 @@
 package tally.feeder.verify;
 
 import java.net.ProtocolException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.limit.BoundedMap;
+import tally.feeder.problem.Format;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
 
 /** Checks batches against their neighbours in the chain, in whatever order they come, in bounded memory. */
 final class ChainIndex {
-    /** Half a day of one feeder, so that two sinks' copies of an hour can be compared. */
-    private static final int MAX_BATCHES = 50_000;
+    /** Half a day of one feeder. A batch that comes again is compared with these. */
+    private static final int MAX_RECENT = 50_000;
+    /** Each gap and each boot begins one. */
+    private static final int MAX_RUNS = 200_000;
 
-    private static final int MAX_BOOTS = 20_000;
+    /** Batches that follow each other without a gap. */
+    private static final class Run {
+        final long first;
+        final long firstMillis;
+        final byte[] predecessor;
+        long last;
+        long lastMillis;
+        byte[] lastHash;
 
-    private static final int MAX_FEEDERS = 20_000;
+        Run(VerifiedBatch batch) {
+            first = batch.sequence();
+            firstMillis = batch.wallMillis();
+            predecessor = batch.predecessor();
+            last = first;
+            lastMillis = firstMillis;
+            lastHash = batch.hash();
+        }
 
-    /** What one feeder's chains show. */
-    static final class Counts {
-        long boots;
-        long missingBatches;
-        long repeatedBatches;
-    }
-
-    private record BootId(PublicKey key, long boot) {}
-
-    private record BatchId(Boot boot, long sequence) {}
-
-    @SuppressWarnings("ArrayRecordComponent") // Never compared as a whole.
-    private record Hashes(byte[] own, byte[] predecessor) {}
-
-    private static final class Boot {
-        long lowest = Long.MAX_VALUE;
-        long highest = -1;
-        byte[] highestHash = new byte[0];
-        long count;
-        long forgottenUpTo = -1;
-
-        long missing() {
-            return count == 0 ? 0 : highest - lowest - (count - 1);
+        void extendTo(Run later) {
+            last = later.last;
+            lastMillis = later.lastMillis;
+            lastHash = later.lastHash;
         }
     }
 
-    private final Map<BootId, Boot> boots = new BoundedMap<>(MAX_BOOTS);
-    /** Oldest first. */
-    private final Map<BatchId, Hashes> recent = new LinkedHashMap<>();
-
-    private final Map<PublicKey, Counts> feeders = new HashMap<>();
-
-    Counts countsOf(PublicKey key) {
-        return feeders.computeIfAbsent(key, each -> new Counts());
+    /** One boot's runs, by their first sequence. */
+    private static final class Boot {
+        final TreeMap<Long, Run> runs = new TreeMap<>();
     }
+
+    private record BatchId(Boot boot, long sequence) {}
+
+    private final Map<PublicKey, Map<Long, Boot>> feeders = new HashMap<>();
+    private final Map<BatchId, byte[]> recent = new BoundedMap<>(MAX_RECENT);
+    private int runCount;
 
     /**
      * Returns false for an exact repeat.
@@ -61,51 +63,78 @@ final class ChainIndex {
      * @throws ProtocolException if the batch contradicts another
      */
     boolean add(VerifiedBatch batch) throws ProtocolException {
-        if (feeders.size() == MAX_FEEDERS && !feeders.containsKey(batch.key())) {
-            throw new ProtocolException("more than " + MAX_FEEDERS + " feeders; verify fewer files at once");
+        if (runCount >= MAX_RUNS) {
+            throw new ProtocolException(
+                    "more than " + Format.count(MAX_RUNS) + " gaps and boots; verify a shorter time");
         }
-        Counts counts = countsOf(batch.key());
-        Boot boot = boots.computeIfAbsent(new BootId(batch.key(), batch.boot()), id -> new Boot());
-        long sequence = batch.sequence();
-        byte[] same = hashOf(boot, sequence);
-        if (same != null && Arrays.equals(same, batch.hash())) {
-            counts.repeatedBatches++;
+        Boot boot = feeders.computeIfAbsent(batch.key(), key -> new HashMap<>())
+                .computeIfAbsent(batch.boot(), id -> new Boot());
+        Map.Entry<Long, Run> floor = boot.runs.floorEntry(batch.sequence());
+        Run before = floor == null ? null : floor.getValue();
+        if (before != null && batch.sequence() <= before.last) {
+            requireSame(
+                    batch,
+                    batch.sequence() == before.last
+                            ? before.lastHash
+                            : recent.get(new BatchId(boot, batch.sequence())));
             return false;
-        } else if (same != null) {
-            throw new ProtocolException("two different batches under one sequence number");
-        } else if (sequence <= boot.forgottenUpTo) {
-            throw new ProtocolException("a batch so far out of order that it cannot be held against its chain");
         }
-        byte[] before = hashOf(boot, sequence - 1);
-        Hashes after = recent.get(new BatchId(boot, sequence + 1));
-        if ((before != null && !batch.follows(before))
-                || (after != null && !Arrays.equals(after.predecessor(), batch.hash()))) {
-            throw new ProtocolException("a batch that does not fit its neighbour in the chain");
-        }
-        long missingBefore = boot.missing();
-        remember(boot, batch);
-        counts.boots += boot.count == 1 ? 1 : 0;
-        counts.missingBatches += boot.missing() - missingBefore;
+        link(batch, boot, before != null && before.last == batch.sequence() - 1 ? before : null);
+        recent.put(new BatchId(boot, batch.sequence()), batch.hash());
         return true;
     }
 
-    private byte @Nullable [] hashOf(Boot boot, long sequence) {
-        Hashes known = recent.get(new BatchId(boot, sequence));
-        return known != null ? known.own() : boot.count > 0 && sequence == boot.highest ? boot.highestHash : null;
+    int boots(PublicKey key) {
+        return feeders.getOrDefault(key, Map.of()).size();
     }
 
-    private void remember(Boot boot, VerifiedBatch batch) {
-        boot.count++;
-        boot.lowest = Math.min(boot.lowest, batch.sequence());
-        if (batch.sequence() > boot.highest) {
-            boot.highest = batch.sequence();
-            boot.highestHash = batch.hash();
+    /** In the order of time. What lies before the first batch that is there is no gap. */
+    List<VerifyReport.Gap> gaps(PublicKey key) {
+        List<Boot> boots = new ArrayList<>(feeders.getOrDefault(key, Map.of()).values());
+        // By their ends, since a boot may begin before its clock is set.
+        boots.sort(Comparator.comparingLong(boot -> boot.runs.lastEntry().getValue().lastMillis));
+        List<VerifyReport.Gap> gaps = new ArrayList<>();
+        Run before = null;
+        for (Boot boot : boots) {
+            long next = 0;
+            for (Run run : boot.runs.values()) {
+                if (before != null && (run.first > next || run.firstMillis > before.lastMillis)) {
+                    gaps.add(new VerifyReport.Gap(
+                            before.lastMillis, Math.max(before.lastMillis, run.firstMillis), run.first - next));
+                }
+                before = run;
+                next = run.last + 1;
+            }
         }
-        recent.put(new BatchId(boot, batch.sequence()), new Hashes(batch.hash(), batch.predecessor()));
-        if (recent.size() > MAX_BATCHES) {
-            BatchId oldest = recent.keySet().iterator().next();
-            recent.remove(oldest);
-            oldest.boot().forgottenUpTo = Math.max(oldest.boot().forgottenUpTo, oldest.sequence());
+        return gaps;
+    }
+
+    private static void requireSame(VerifiedBatch batch, byte @Nullable [] known) throws ProtocolException {
+        if (known == null) {
+            throw new ProtocolException(
+                    "a second copy of a batch, too far from the first to be compared; keep a feeder's files in folders named by its key");
+        } else if (!Arrays.equals(known, batch.hash())) {
+            throw new ProtocolException("two different batches under one sequence number");
+        }
+    }
+
+    private void link(VerifiedBatch batch, Boot boot, @Nullable Run before) throws ProtocolException {
+        Run after = boot.runs.get(batch.sequence() + 1);
+        if ((before != null && !batch.follows(before.lastHash))
+                || (after != null && !Arrays.equals(after.predecessor, batch.hash()))) {
+            throw new ProtocolException("a batch that does not fit its neighbour in the chain");
+        }
+        Run run = new Run(batch);
+        if (after != null) {
+            run.extendTo(after);
+            boot.runs.remove(after.first);
+            runCount--;
+        }
+        if (before != null) {
+            before.extendTo(run);
+        } else {
+            boot.runs.put(run.first, run);
+            runCount++;
         }
     }
 }

@@ -6,14 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import tally.feeder.system.TextFiles;
 
-/** What did not verify, and the torn tails, which are no fault. */
+/** What did not verify, and what is no fault and yet must be said: torn tails, and files that were passed over. */
 final class Faults {
     /** Past this many, they are only counted. */
-    private static final int MAX_LISTED = 1000;
+    static final int MAX_LISTED = 1000;
 
     private final List<VerifyReport.Fault> listed = new ArrayList<>();
     private final List<VerifyReport.Fault> tornTails = new ArrayList<>();
     private long count;
+    private final List<Path> skipped = new ArrayList<>();
 
     void add(Path file, long offset, String problem) {
         if (count++ < MAX_LISTED) {
@@ -32,7 +33,13 @@ final class Faults {
         }
     }
 
+    void addSkipped(Path file) {
+        if (skipped.size() < MAX_LISTED) {
+            skipped.add(file);
+        }
+    }
+
     VerifyReport report(List<VerifyReport.Feeder> feeders) {
-        return new VerifyReport(count == 0 && !feeders.isEmpty(), feeders, listed, count, tornTails);
+        return new VerifyReport(count == 0 && !feeders.isEmpty(), feeders, listed, count, tornTails, skipped);
     }
 }

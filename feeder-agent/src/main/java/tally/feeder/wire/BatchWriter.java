@@ -52,16 +52,16 @@ public final class BatchWriter {
 
     /** Signs what was added and starts the next batch. The result is valid until the next call of any method. */
     public ByteBuffer seal(int epoch, long wallMillis, int dropped) {
-        buffer.clear().position(START);
-        buffer.put(Wire.SIGNED_FORMAT)
-                .put(identity.publicKey().bytes())
-                .putLong(boot)
-                .putLong(sequence++);
-        buffer.putInt(epoch)
-                .putLong(wallMillis)
-                .putInt(dropped)
-                .put(predecessor)
-                .putInt(count);
+        SignedBatch.putHead(
+                buffer.clear().position(START),
+                identity.publicKey(),
+                boot,
+                sequence++,
+                epoch,
+                wallMillis,
+                dropped,
+                predecessor,
+                count);
         identity.sign(bytes, end, signature);
         buffer.position(end).put(signature).flip().position(START);
         blake2s.hash(bytes, START, buffer.remaining(), predecessor);

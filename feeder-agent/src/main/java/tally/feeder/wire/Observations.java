@@ -48,7 +48,8 @@ public final class Observations {
         System.arraycopy(bytes, 0, target, at, size);
     }
 
-    static int write(Reception heard, byte[] into, int at) {
+    /** Returns where the next one starts. */
+    public static int write(Reception heard, byte[] into, int at) {
         long counter = heard.counter();
         into[at] = heard.format();
         for (int i = 1; i <= 6; i++) {
@@ -61,7 +62,12 @@ public final class Observations {
         return at + sizeOf(heard);
     }
 
-    static int read(byte[] from, int at, Reception into) {
+    /** Where an observation that is in view starts. */
+    public static int startOf(Reception heard) {
+        return heard.offset() - Wire.OBSERVATION_HEAD_BYTES;
+    }
+
+    public static int read(byte[] from, int at, Reception into) {
         long counter = 0;
         for (int i = 1; i <= 6; i++) {
             counter = counter << 8 | (from[at + i] & 0xFF);

@@ -37,7 +37,7 @@ public final class PublicKey {
         return new PublicKey(decode(text.substring(0, end)));
     }
 
-    static PublicKey read(ByteBuffer from) {
+    public static PublicKey read(ByteBuffer from) {
         return new PublicKey(Wire.take(from, Wire.KEY_BYTES));
     }
 
@@ -78,7 +78,7 @@ public final class PublicKey {
     }
 
     /** The caller must not write to the result. */
-    byte[] bytes() {
+    public byte[] bytes() {
         return bytes;
     }
 

@@ -7,7 +7,7 @@ public final class ReceptionAges {
     private static final double TICKS_PER_MILLI = 12_000;
     private static final int GPS_SECOND_SHIFT = 30;
     /** After a pause, a batch may hold half a minute. */
-    private static final long MAX_MILLIS = 32_000;
+    public static final long MAX_MILLIS = 32_000;
     /** If the kind of counter is not declared, no more is believed than a batch is ever gathered for. */
     private static final long MAX_UNDECLARED_MILLIS = 6000;
 
@@ -41,6 +41,16 @@ public final class ReceptionAges {
             return counterMillis(highest) - counterMillis(heard.counter());
         }
         return 1000.0 * (double) (batch.count() - 1 - index) / (double) batch.count();
+    }
+
+    /** No reception in it is older. */
+    public long spanMillis() {
+        if (batch.count(true) > 0) {
+            double[] oldest = {0};
+            batch.forEach(heard -> oldest[0] = Math.max(oldest[0], millisOf(heard, 0)));
+            return (long) Math.ceil(oldest[0]);
+        }
+        return (long) Math.ceil(Math.max(1000, isTimed() ? counterMillis(highest) - counterMillis(lowest) : 0));
     }
 
     /** Whether the 1090 MHz counters are a time. */

@@ -85,6 +85,25 @@ public sealed class SignedBatch permits VerifiedBatch {
         return count;
     }
 
+    /** For one that is put together from its fields. The observations and the signature follow the head. */
+    public static ByteBuffer putHead(
+            ByteBuffer out,
+            PublicKey key,
+            long boot,
+            long sequence,
+            long epoch,
+            long wallMillis,
+            long dropped,
+            byte[] predecessor,
+            long count) {
+        out.put(Wire.SIGNED_FORMAT)
+                .put(key.bytes())
+                .putLong(boot)
+                .putLong(sequence)
+                .putInt((int) epoch);
+        return out.putLong(wallMillis).putInt((int) dropped).put(predecessor).putInt((int) count);
+    }
+
     /** Of the one band. */
     public long count(boolean uat) {
         return uat ? uatCount : count - uatCount;

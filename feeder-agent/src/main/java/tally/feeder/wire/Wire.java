@@ -25,8 +25,8 @@ public final class Wire {
     /** A relay that offers this burst archives, and is sent this much backlog whatever its age. */
     public static final int ARCHIVING_BURST = 32 << 20;
 
-    static final int HASH_BYTES = 32;
-    static final int SIGNATURE_BYTES = 64;
+    public static final int HASH_BYTES = 32;
+    public static final int SIGNATURE_BYTES = 64;
     static final int TAG_BYTES = 16;
     static final int RECORD_HEAD_BYTES = 3;
     static final int OBSERVATION_HEAD_BYTES = 10;

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static tally.feeder.limit.Millis.DAY;
 import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.SECOND;
 
@@ -13,6 +14,7 @@ import java.net.ProtocolException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +24,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.beast.Reception;
 import tally.feeder.loop.Host;
 import tally.feeder.problem.ProblemKind;
@@ -42,7 +46,7 @@ class ArchiveTest {
     private final Identity feeder = new Identity(new byte[32]);
     private final BatchWriter chain = new BatchWriter(feeder, 7);
     private final byte[] info =
-            new ReceiverInfo(feeder.publicKey(), 1, new Place(1, 2, 3, 0), 1, "test", List.of()).sign(feeder);
+            new ReceiverInfo(feeder.publicKey(), NOON, new Place(1, 2, 3, 0), 1, "test", List.of()).sign(feeder);
     private double freeShare = 0.5;
     private long now;
 
@@ -89,11 +93,11 @@ class ArchiveTest {
         }
     }
 
-    private VerifyReport verify() {
-        return new Verifier(List.of(folder), percent -> {}).run(batch -> {});
+    private VerifyReport verify() throws IOException {
+        return Verifier.verify(folder);
     }
 
-    private VerifyReport.Feeder totals() {
+    private VerifyReport.Feeder totals() throws IOException {
         return verify().feeders().get(0);
     }
 
@@ -149,15 +153,42 @@ class ArchiveTest {
         assertNull(write(writer, batches(2, 1)).problem());
         assertEquals(List.of(3L, 3L), List.of(writer.lost(), totals().missingBatches()));
 
-        Files.delete(files().get(0));
+        Path own = files().get(0).getParent();
+        writer.close();
+        Files.move(own, folder.resolve("elsewhere"));
+        Files.createFile(own);
         assertEquals(
                 ProblemKind.ARCHIVE_ERROR,
-                write(writer, batches(18, 1)).problem().kind());
+                write(writer, batches(2, 1)).problem().kind());
+        Files.delete(own);
         write(writer, batches(15, 1)).close();
         assertTrue(writer.problem() == null && verify().verified());
     }
 
-    /** A sync notices that its file is gone, which shows when it is made. */
+    @ParameterizedTest
+    @ValueSource(strings = {"replaced", "moved", "folder removed"})
+    void aToolThatCopiesTheCurrentFileAndThenTakesItAwayCostsNoBatch(String how, @TempDir Path elsewhere)
+            throws IOException {
+        ArchiveWriter writer = write(open(0), batches(100, 1));
+        Path file = files().get(0);
+        Path copy = Files.copy(file, elsewhere.resolve("copy.tally"));
+        write(writer, batches(5, 1));
+        if (how.equals("replaced")) {
+            Files.move(copy, file, StandardCopyOption.REPLACE_EXISTING);
+        } else {
+            Files.delete(file);
+            Files.deleteIfExists(how.equals("moved") ? file : file.getParent());
+        }
+        write(writer, batches(5, 1)).close();
+
+        VerifyReport.Feeder found = Verifier.verify(folder, elsewhere).feeders().get(0);
+        assertEquals(
+                List.of(110L, 0L, 1),
+                List.of(found.batches(), writer.lost(), found.places().size()));
+        assertEquals(how.equals("replaced") ? 0 : 55, found.repeatedBatches());
+    }
+
+    /** A sync notices that its file is gone and begins another, which shows when it is made. */
     @Test
     void theLastOfManyFeedersIsSyncedEarlyEnoughForAPowerCutToCostUnderAMinute() throws IOException {
         ArchiveWriter writer = open(0);
@@ -171,8 +202,7 @@ class ArchiveTest {
             writer.write(new ArchiveWriter.Item(last, batch.signed(), batch, NOON), now);
         }
         Files.delete(folder.resolve(last.toHex()).resolve(ArchiveFormat.fileName(NOON)));
-
-        while (writer.problem() == null && now < HOUR) {
+        while (folder.resolve(last.toHex()).toFile().list().length == 0 && now < HOUR) {
             now += SECOND;
             writer.maintain(now);
         }
@@ -185,7 +215,7 @@ class ArchiveTest {
         Host host = Surroundings.healthy().host();
         CompletableFuture<Double> diskAnswers = new CompletableFuture<>();
         VerifiedBatch batch = seal(chain, 2000);
-        try (Archive archive = new Archive(host, folder, 0, path -> diskAnswers.join())) {
+        try (Archive archive = new Archive(host, folder, 0, true, path -> diskAnswers.join())) {
             IntStream.range(0, 1000).forEach(i -> archive.add(batch));
             ArchiveStatus status = archive.status(host.now());
             diskAnswers.complete(freeShare);
@@ -200,8 +230,17 @@ class ArchiveTest {
         Path own = Files.createDirectory(folder.resolve(feeder.publicKey().toHex()));
         List<Path> foreign = List.of(
                 Files.writeString(own.resolve("20000101T000000.000Z.tally"), "notes"),
-                Files.write(own.resolve("0.tally"), ArchiveFormat.heading()));
-        write(open(1_000_000), batches(100, 1000)).close();
+                Files.write(own.resolve("0.tally"), ArchiveFormat.heading(1)));
+        ArchiveWriter writer = write(open(1_000_000), batches(100, 1000));
+        writer.close();
+        List<Path> before = files();
+        List<Housekeeper.Event> events = new ArrayList<>();
+        Housekeeper housekeeper = new Housekeeper(folder, 1_000_000, false, writer, events::add);
+        housekeeper.work(NOON + now, now);
+
+        assertEquals(before.size() - files().size(), events.size());
+        assertTrue(events.get(0).text().startsWith("deleted " + own.resolve("20270101T120001")));
+        assertEquals(950_000, housekeeper.sizeBytes(), 100_000);
 
         assertTrue(files().containsAll(foreign));
         assertEquals(
@@ -209,6 +248,34 @@ class ArchiveTest {
                 files().stream().mapToLong(file -> file.toFile().length()).sum(),
                 100_000);
         assertEquals(0, totals().missingBatches());
+    }
+
+    @Test
+    void theLimitCountsAgainBeforeItDeletesAndAFileNamedFor1970IsNotTheOldest() throws IOException {
+        ArchiveWriter writer = open(0);
+        List<Housekeeper.Event> events = new ArrayList<>();
+        Housekeeper housekeeper = new Housekeeper(folder, 1_000_000, false, writer, events::add);
+        Path own = folder.resolve(feeder.publicKey().toHex());
+        for (long named : new long[] {0, NOON - DAY, NOON - HOUR}) {
+            try (RecordFile file = new RecordFile(own, named)) {
+                for (int i = 0; i < 12; i++) {
+                    file.append(
+                            true,
+                            Batches.seal(chain, named == 0 ? NOON : named, Batches.modeS(1000))
+                                    .signed());
+                }
+            }
+        }
+        housekeeper.work(NOON, now);
+        Files.delete(files().get(2));
+        housekeeper.work(NOON, write(writer, batches(12, 1000)).bytes());
+        assertEquals(List.of(), events);
+
+        write(writer, batches(12, 1000)).close();
+        housekeeper.work(NOON, HOUR);
+        assertTrue(
+                events.size() == 1 && events.get(0).text().contains(ArchiveFormat.fileName(NOON - DAY)),
+                events.toString());
     }
 
     @Test
@@ -263,7 +330,7 @@ class ArchiveTest {
         byte[] forked = seal(fork, 1).signed();
         for (String name : List.of("0.tally", "z.tally")) {
             ByteBuffer bytes = ByteBuffer.allocate(19 + forked.length)
-                    .put(ArchiveFormat.heading())
+                    .put(ArchiveFormat.heading(1))
                     .put(SignedRecord.head(true, forked.length))
                     .put(forked);
             Path other = Files.write(file.resolveSibling(name), bytes.array());
@@ -283,17 +350,17 @@ class ArchiveTest {
     }
 
     @Test
-    void pipesAndLinksThatLoopAreFaultsAndCostNoFile() throws IOException, InterruptedException {
+    void whatCannotBeReadIsAFaultAndALinkThatLoopsCostsNothing() throws IOException, InterruptedException {
         write(open(0), batches(3, 1)).close();
         Files.createSymbolicLink(folder.resolve("a.tally"), folder);
-        Files.createSymbolicLink(folder.resolve("b.tally"), folder);
+        Files.createSymbolicLink(folder.resolve("unmounted"), folder.resolve("nowhere"));
+        Files.createFile(folder.resolve("b.tally.gz"));
         Path pipe = folder.resolve("c.tally");
         assertEquals(0, new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor());
 
         assertEquals(
                 List.of(3L, 3L, 0L), List.of(verify().faultCount(), totals().batches(), totals().repeatedBatches()));
-        assertEquals(
-                1, new Verifier(List.of(pipe), percent -> {}).run(batch -> {}).faultCount());
+        assertEquals(1, Verifier.verify(pipe).faultCount());
     }
 
     @Test
@@ -308,7 +375,7 @@ class ArchiveTest {
             Files.write(
                     folder.resolve("a.tally"),
                     ByteBuffer.allocate(16 + bytes.length)
-                            .put(ArchiveFormat.heading())
+                            .put(ArchiveFormat.heading(1))
                             .put(bytes)
                             .array());
 

@@ -3,6 +3,7 @@ package tally.feeder.cli;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -55,9 +56,8 @@ class ReleasedFilesTest {
     }
 
     @Test
-    void anArchiveInFormatOneVerifies() {
-        VerifyReport report =
-                new Verifier(List.of(Path.of("src/test/resources/1.1.0")), percent -> {}).run(batch -> {});
+    void anArchiveInFormatOneVerifies() throws IOException {
+        VerifyReport report = Verifier.verify(Path.of("src/test/resources/1.1.0"));
 
         assertTrue(report.verified());
         assertEquals(40, report.feeders().get(0).receptions());

@@ -5,6 +5,7 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.SECOND;
 
+import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -21,7 +22,7 @@ class ArchivingSinkTest {
     private Path archive;
 
     @Test
-    void throughRestartsAndForgottenConnectionsEveryReceptionIsArchivedOnce() {
+    void throughRestartsAndForgottenConnectionsEveryReceptionIsArchivedOnce() throws IOException {
         SimulatedSink sink = new SimulatedSink(station, "archive = " + archive);
         for (int round = 0; round < 4; round++) {
             station.runFor(station.world.between(20 * SECOND, MINUTE));
@@ -35,7 +36,7 @@ class ArchivingSinkTest {
         station.stop();
         sink.stop();
 
-        VerifyReport report = new Verifier(List.of(archive), percent -> {}).run(batch -> {});
+        VerifyReport report = Verifier.verify(archive);
         assertTrue(report.verified());
         VerifyReport.Feeder feeder = report.feeders().get(0);
         assertEquals(
@@ -53,7 +54,7 @@ class ArchivingSinkTest {
     }
 
     @Test
-    void aSinkThatIsDownForFiveMinutesEndsWithEveryReception() {
+    void aSinkThatIsDownForFiveMinutesEndsWithEveryReception() throws IOException {
         SimulatedSink sink = new SimulatedSink(station, "archive = " + archive);
         station.runFor(20 * SECOND);
         sink.stop();
@@ -64,15 +65,12 @@ class ArchivingSinkTest {
         station.stop();
         sink.stop();
 
-        VerifyReport.Feeder feeder = new Verifier(List.of(archive), percent -> {})
-                .run(batch -> {})
-                .feeders()
-                .get(0);
+        VerifyReport.Feeder feeder = Verifier.verify(archive).feeders().get(0);
         assertEquals(List.of(station.receiver.taken, 0L), List.of(feeder.receptions(), feeder.repeatedBatches()));
     }
 
     @Test
-    void aSinkWithoutAnArchiveOffersNoDeepBacklog() {
+    void aSinkWithoutAnArchiveOffersNoDeepBacklog() throws IOException {
         SimulatedSink sink = new SimulatedSink(station, "");
         station.runFor(20 * SECOND);
         sink.stop();

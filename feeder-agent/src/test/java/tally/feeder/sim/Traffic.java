@@ -58,7 +58,8 @@ public final class Traffic {
         }
     }
 
-    private void modeS(long counter, ByteBuffer out) {
+    /** Valid until the next call. */
+    public Reception modeS(long counter) {
         boolean extended = random.nextInt(5) < 3;
         int length = extended ? 14 : 7;
         ByteBuffer message = ByteBuffer.wrap(data)
@@ -66,6 +67,11 @@ public final class Traffic {
         message.putLong(random.nextLong()).put(4, (byte) (random.nextBoolean() ? 0x58 : 0x99));
         message.putInt(length - 3, parity(length - 3) << 8);
         heard.set((byte) (extended ? '3' : '2'), counter, 1 + random.nextInt(255), data, 0, length);
+        return heard;
+    }
+
+    private void modeS(long counter, ByteBuffer out) {
+        int length = modeS(counter).length();
         if (form == Form.BEAST) {
             BeastEncoder.reception(heard, out);
         } else {

@@ -4,6 +4,9 @@ package tally.feeder.beast;
 public final class AircraftAddress {
     private static final int POLYNOMIAL = 0xFFF409;
     private static final int UAT_FLAG = 1 << 24;
+    /** A bit for each of the downlink formats 0, 4, 5, 11, 16, 17, 18, 20 and 21. */
+    private static final int FORMATS_WITH_ADDRESS = 0b11_0111_0000_1000_0011_0001;
+
     private static final int[] CRC_TABLE = crcTable();
 
     private AircraftAddress() {}
@@ -27,6 +30,17 @@ public final class AircraftAddress {
             crc = crc << 8 ^ CRC_TABLE[(crc >> 16 ^ heard.at(i)) & 0xFF];
         }
         return (crc ^ threeBytes(heard, end)) & 0xFFFFFF;
+    }
+
+    /** Whether it has one at all: Mode A/C, uplinks and the rarer formats do not. */
+    public static boolean isPresent(Reception heard) {
+        if (!heard.isWellFormed() || heard.format() == Reception.MODE_AC || heard.format() == Reception.UAT_UPLINK) {
+            return false;
+        }
+        int format = heard.downlinkFormat();
+        return heard.isUat()
+                || ((FORMATS_WITH_ADDRESS >> format & 1) != 0
+                        && format >= 16 == (heard.format() == Reception.MODE_S_LONG));
     }
 
     private static int threeBytes(Reception heard, int from) {

@@ -22,6 +22,11 @@ public final class BeastEncoder {
         number(id, 8, out.put(BeastDecoder.ESCAPE).put(BeastDecoder.RECEIVER_ID));
     }
 
+    /** readsb's mark in a dump that the frames after it were heard at this Unix time. It is not escaped. */
+    public static void time(long millis, ByteBuffer out) {
+        out.put(BeastDecoder.ESCAPE).put((byte) 0xe8).putLong(Long.reverseBytes(millis));
+    }
+
     /** A Radarcape's status frame, without a time, which says that the counter is GPS time with a fix. */
     public static void gpsStatus(ByteBuffer out) {
         byte[] body = new byte[21];

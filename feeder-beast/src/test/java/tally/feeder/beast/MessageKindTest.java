@@ -1,9 +1,12 @@
 package tally.feeder.beast;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 
 import java.util.HexFormat;
+import java.util.OptionalInt;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -69,13 +72,42 @@ class MessageKindTest {
 
     @ParameterizedTest
     @CsvSource({
-        "8D40621D58C382D690C8AC2863A7 8D40621D58C386435CC412692AD6, 52.2572, 3.9194",
+        "8D40621D58C386435CC412692AD6 8D40621D58C382D690C8AC2863A7, 52.2572, 3.9194",
         "00a66ef135445d525a0c0519119021204800, 37.4534, -122.0964"
     })
     void aPairOfAirbornePositionsOrOneUatDownlinkPlacesAnAircraft(String messages, double lat, double lon) {
         PositionDecoder decoder = new PositionDecoder();
-        Stream.of(messages.split(" ")).map(MessageKindTest::heard).forEach(decoder::add);
+        Stream.of(messages.split(" ")).forEach(hex -> decoder.add(heard(hex), 0, null));
 
-        assertEquals(0, decoder.positions().iterator().next().kmTo(new Coordinates(lat, lon)), 0.05);
+        assertEquals(0, decoder.positions().get(0).kmTo(new Coordinates(lat, lon)), 0.05);
+    }
+
+    @Test
+    void aPairThatIsTooFarApartPlacesNothingAndTheGroundNeedsAReference() {
+        PositionDecoder decoder = new PositionDecoder();
+        decoder.add(heard("8D40621D58C386435CC412692AD6"), 0, null);
+        assertNull(decoder.add(heard("8D40621D58C382D690C8AC2863A7"), 11_000, null));
+        Reception taxiing = heard("8C4841753A9A153237AEF0F275BE");
+        assertNull(decoder.add(taxiing, 0, null));
+
+        assertEquals(
+                0,
+                decoder.add(taxiing, 0, new Coordinates(51.99, 4.375)).kmTo(new Coordinates(52.32056, 4.73574)),
+                0.01);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "8D40621D58C382D690C8AC2863A7, 38000, ''",
+        "2000171806A983, 36000, ''",
+        "200010A8000000, 4300, ''",
+        "8D4840D6202CC371C32CE0576098, , KLM1023",
+        "A000083E202CC371C31DE0AA1CCF, 12550, KLM1017",
+        "28000AAB000000, , ''",
+        "00a66ef135445d525a0c0519119021204800, 1000, ''"
+    })
+    void theAltitudeAndTheCallsignAreRead(String hex, Integer feet, String callsign) {
+        assertEquals(feet == null ? OptionalInt.empty() : OptionalInt.of(feet), MessageFields.altitudeFeet(heard(hex)));
+        assertEquals(callsign, MessageFields.callsign(heard(hex)));
     }
 }
