@@ -27,6 +27,7 @@ import tally.feeder.relay.RelayStatus;
 import tally.feeder.relay.Relays;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SourceSetting;
+import tally.feeder.source.PlaceWatch;
 import tally.feeder.source.Source;
 import tally.feeder.source.SourceStatus;
 import tally.feeder.status.FeederStatus;
@@ -48,6 +49,7 @@ public final class Feeder implements Part {
     private final Budget budget;
     private final Allowance allowance;
     private final Sealer sealer;
+    private final PlaceWatch placeWatch;
     private final List<Source> sources = new ArrayList<>();
     private final ReceiverInfoIssuer issuer;
     private final Discovery discovery;
@@ -74,10 +76,11 @@ public final class Feeder implements Part {
                 host, budget.maxWaitingBytes() / settings.relays().named().size());
         allowance = new Allowance(host, settings.ceiling(), budget);
         sealer = new Sealer(host, identity, backlog, allowance);
+        placeWatch = new PlaceWatch(host, settings.place(), sealer);
         for (SourceSetting source : settings.sources()) {
-            sources.add(new Source(host, source, sealer));
+            sources.add(new Source(host, source, placeWatch));
         }
-        issuer = new ReceiverInfoIssuer(host, identity, settings.place(), Version.SOFTWARE);
+        issuer = new ReceiverInfoIssuer(host, identity, Version.SOFTWARE);
         discovery = new Discovery(host, settings.relays(), settings.hintsFile(), savedHints);
         relays = new Relays(new RelayContext(host, identity, backlog, issuer, discovery, settings.ceiling(), budget));
         chosen = discovery.firstChoice();
@@ -96,7 +99,8 @@ public final class Feeder implements Part {
         }
         allowance.planFor(relays.plannedFor());
         deadline = Math.min(deadline, sealer.poll(now));
-        issuer.poll(clock(), chosen, now);
+        placeWatch.poll(now);
+        issuer.poll(placeWatch.place(), clock(), chosen, now);
         deadline = Math.min(deadline, relays.poll(now));
         allowance.limitLineTo(relays.lineRate(), now);
         if (!stopping && (discovery.poll(now) || relays.conditionHasChanged())) {
@@ -141,7 +145,7 @@ public final class Feeder implements Part {
             heard += ofSources.get(ofSources.size() - 1).receptions();
         }
         List<RelayStatus> ofRelays = relays.statuses(now);
-        Problem problem = allowance.problem();
+        Problem problem = placeWatch.problem() != null ? placeWatch.problem() : allowance.problem();
         long quietLimit = settings.sources().get(0).quietLimitMillis();
         return new FeederStatus(
                 FeederStatus.stateOf(problem, ofSources, ofRelays),
@@ -150,7 +154,7 @@ public final class Feeder implements Part {
                 key,
                 (now - startedAt) / SECOND,
                 clock().label(),
-                settings.place(),
+                placeWatch.place(),
                 settings.ceiling(),
                 quietLimit == NEVER ? null : Long.valueOf(Millis.toSeconds(quietLimit)),
                 problem,

@@ -51,13 +51,16 @@ public enum ProblemKind {
     NOT_SERIAL("it does not open as a serial port (<cause>)", ""),
     NO_PERMISSION(
             "no permission to open it: it belongs to the group <group>",
-            "run sudo adduser <user> <group>, and then restart the service or log in again"),
+            Advice.either(
+                    "run sudo adduser <user> <group>, and then restart the service or log in again",
+                    "let the user <user> into <group> with group_add, by the group's number on the host")),
     NO_GROUP_ACCESS(
             "no permission to open it: it belongs to the group <group>, and no ordinary group may use it",
             "give it GROUP=\"dialout\", MODE=\"0660\" in a udev rule, which unlike chmod outlasts a replug"),
     SERIAL_CONSOLE(
             "the serial console holds this port",
-            "run sudo raspi-config, turn the login shell off and the port on under Interface Options, Serial Port, and reboot"),
+            Advice.either("run sudo", "on the host run")
+                    + " raspi-config, turn the login shell off and the port on under Interface Options, Serial Port, and reboot"),
     PORT_IN_USE(
             "another program has it open: <program>",
             "two readers damage each other's stream, so stop that one or feed from its network port, which is 30005 on a 1090 MHz decoder"),
@@ -112,6 +115,15 @@ public enum ProblemKind {
     PLACEHOLDER(
             "lat and lon are both 0, which is a template's placeholder, so no place is sent",
             "set the antenna's place, or remove them"),
+    PLACE_CONTRADICTED(
+            "the aircraft that it hears are too far from the place that is set, so no place is sent",
+            "if the antenna has moved, set its new place. tally-feeder check says more"),
+    KEY_WILL_NOT_LAST(
+            "its folder is on <file system>, which may not outlast a boot, and this would then be another station",
+            Advice.either(
+                    "if the root is a read-only overlay, turn that off, make the key, and turn it on again",
+                    "give the container a volume for it")),
+    UNKNOWN_VARIABLE("<variable> is no setting", "check its spelling, unless the platform makes it"),
     STATE_IN_USE(
             "another tally-feeder is running on the state folder <folder>",
             "stop that one, or give this one a folder of its own. For a second antenna, use setup --instance NAME"),
@@ -140,7 +152,7 @@ public enum ProblemKind {
     INFO_TOO_LONG("it sent a receiver info of over <count> bytes", ""),
     CLONED(
             "two machines feed under this key, probably from a cloned SD card",
-            "on one of them run sudo tally-feeder key --new, and list the new key here"),
+            "on one of them run " + Advice.either("sudo ", "") + "tally-feeder key --new, and list the new key here"),
     NO_READER("receptions are coming and nobody reads them", "start the decoder, or remove the output"),
     TOO_MANY_READERS("it already has <count> readers", ""),
     SLOW_READER("the reader at <address> fell too far behind", ""),

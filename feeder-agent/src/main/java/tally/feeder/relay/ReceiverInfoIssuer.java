@@ -25,7 +25,7 @@ public final class ReceiverInfoIssuer {
 
     private final Host host;
     private final Identity identity;
-    private final @Nullable Place place;
+    private @Nullable Place place;
     private final String software;
     private ClockClass clock = ClockClass.UNKNOWN;
     private List<Choice> chosen = List.of();
@@ -34,20 +34,25 @@ public final class ReceiverInfoIssuer {
     private long wallAtIssue;
     private long statedMillis = -1;
 
-    public ReceiverInfoIssuer(Host host, Identity identity, @Nullable Place place, String software) {
+    public ReceiverInfoIssuer(Host host, Identity identity, String software) {
         this.host = host;
         this.identity = identity;
-        this.place = place;
+
         this.software = software;
     }
 
-    public void poll(ClockClass currentClock, List<Choice> currentChoice, long now) {
+    /** The place is either always the same one, or null. */
+    public void poll(@Nullable Place currentPlace, ClockClass currentClock, List<Choice> currentChoice, long now) {
         long wall = host.wallMillis();
         long step = wall - wallAtIssue - (now - issuedAt);
-        boolean unchanged = current != null && currentClock == clock && currentChoice.equals(chosen);
+        boolean unchanged = current != null
+                && (currentPlace == null) == (place == null)
+                && currentClock == clock
+                && currentChoice.equals(chosen);
         if (unchanged && now - issuedAt < REPEAT_MILLIS && Math.abs(step) <= CLOCK_STEP_MILLIS) {
             return;
         }
+        place = currentPlace;
         clock = currentClock;
         chosen = currentChoice;
         issue(now);

@@ -8,8 +8,6 @@ import tally.feeder.wire.Place;
 
 /** Holds the place that is sent against the aircraft that are heard, and against the place that a decoder was told. */
 final class PlaceCheck {
-    /** Beyond the horizon of any aircraft. */
-    private static final double MAX_MEDIAN_KM = 600;
 
     private static final int MIN_AIRCRAFT = 3;
     private static final double MAX_DIFFERENCE_KM = 1;
@@ -21,16 +19,18 @@ final class PlaceCheck {
     PlaceCheck(Place place, Checklist list) {
         this.place = place;
         this.list = list;
-        ours = new Coordinates(place.latE7() / 1e7, place.lonE7() / 1e7);
+        ours = place.coordinates();
     }
 
     void against(Collection<Coordinates> aircraft) {
         if (aircraft.size() >= MIN_AIRCRAFT) {
-            double km = medianKm(ours, aircraft);
+            double km = ours.medianKmTo(aircraft);
             String finding = aircraft.size() + " aircraft are a median " + Format.count(Math.round(km)) + " km away";
             list.step(
                     "place",
-                    km > MAX_MEDIAN_KM ? finding + ", which no antenna can hear; " + advice(aircraft) : null,
+                    km > Coordinates.MAX_MEDIAN_KM
+                            ? finding + ", which no antenna can hear; " + advice(aircraft)
+                            : null,
                     finding);
         }
     }
@@ -47,12 +47,12 @@ final class PlaceCheck {
 
     private String advice(Collection<Coordinates> aircraft) {
         String best = "neither swapping lat and lon nor another sign would fit, so look the place up again";
-        double bestKm = MAX_MEDIAN_KM;
+        double bestKm = Coordinates.MAX_MEDIAN_KM;
         for (int change = 1; change < 8; change++) {
             boolean swap = (change & 4) != 0;
             double lat = (swap ? ours.lon() : ours.lat()) * ((change & 1) == 0 ? 1 : -1);
             double lon = (swap ? ours.lat() : ours.lon()) * ((change & 2) == 0 ? 1 : -1);
-            double km = medianKm(new Coordinates(lat, lon), aircraft);
+            double km = new Coordinates(lat, lon).medianKmTo(aircraft);
             if (Math.abs(lat) <= 90 && km < bestKm) {
                 bestKm = km;
                 String signs = List.of(
@@ -63,9 +63,5 @@ final class PlaceCheck {
             }
         }
         return best;
-    }
-
-    private static double medianKm(Coordinates from, Collection<Coordinates> aircraft) {
-        return aircraft.stream().mapToDouble(from::kmTo).sorted().toArray()[aircraft.size() / 2];
     }
 }

@@ -4,7 +4,6 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
-import tally.feeder.problem.ProblemKind;
 import tally.feeder.relay.RelayStatus;
 import tally.feeder.source.SourceStatus;
 import tally.feeder.wire.Place;
@@ -13,7 +12,7 @@ import tally.feeder.wire.PublicKey;
 /**
  * The whole feeder at one moment.
  *
- * @param problem null unless the ceiling or a narrow line has dropped something in the last minute
+ * @param problem null unless the ceiling or a narrow line has dropped something in the last minute, or the place is withheld
  */
 public record FeederStatus(
         State state,
@@ -38,6 +37,31 @@ public record FeederStatus(
     /** What a budget has paid for, and the receptions that it has dropped. */
     public record BudgetUse(
             long bytesPerMonth, long chargedBytes, long projectedBytes, long dropped, double keptShare) {}
+
+    public long receptions() {
+        long total = 0;
+        for (SourceStatus source : sources) {
+            total += source.receptions();
+        }
+        return total;
+    }
+
+    /** By the ceiling, the line and the budget. */
+    public long dropped() {
+        return ceilingDropped + lineDropped + (budget == null ? 0 : budget.dropped());
+    }
+
+    /** A source's, or else a named relay's, or else the feeder's own. */
+    public @Nullable Problem firstProblem() {
+        Problem first = null;
+        for (SourceStatus source : sources) {
+            first = first != null ? first : source.problem();
+        }
+        for (RelayStatus relay : relays) {
+            first = first != null || !relay.named() ? first : relay.problem();
+        }
+        return first != null ? first : problem;
+    }
 
     /** Feeding only if every source works, every named relay is being fed, and only a budget drops anything. */
     public static State stateOf(@Nullable Problem problem, List<SourceStatus> sources, List<RelayStatus> relays) {
@@ -70,7 +94,11 @@ public record FeederStatus(
         line.append(fed).append(" of ").append(relays.size()).append(" relays fed");
         if (problem != null) {
             line.append(
-                    problem.kind() == ProblemKind.NARROW_LINE ? ", thinned for a narrow line" : ", over the ceiling");
+                    switch (problem.kind()) {
+                        case NARROW_LINE -> ", thinned for a narrow line";
+                        case PLACE_CONTRADICTED -> ", the place is wrong";
+                        default -> ", over the ceiling";
+                    });
         }
         return line.toString();
     }

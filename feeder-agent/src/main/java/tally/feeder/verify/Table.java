@@ -100,8 +100,6 @@ public final class Table {
     }
 
     private static @Nullable Coordinates antenna(@Nullable Place place) {
-        return place == null || place.precisionMetres() > MAX_PRECISION_METRES
-                ? null
-                : new Coordinates(place.latE7() / 1e7, place.lonE7() / 1e7);
+        return place == null || place.precisionMetres() > MAX_PRECISION_METRES ? null : place.coordinates();
     }
 }

@@ -7,6 +7,7 @@ import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import tally.feeder.daemon.Feeder;
 import tally.feeder.loop.EventLoop;
+import tally.feeder.loop.Part;
 import tally.feeder.loop.Watchdog;
 import tally.feeder.relay.RelayStatus;
 import tally.feeder.settings.BadSetting;
@@ -80,6 +81,11 @@ final class Station {
             }
         }
         return feeder;
+    }
+
+    void beside(Part part) {
+        feeder();
+        loop.add(part);
     }
 
     void runFor(long millis) {

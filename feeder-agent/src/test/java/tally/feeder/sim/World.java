@@ -250,6 +250,7 @@ final class World implements Host {
             savedText = text;
             saving.succeed(file);
         }
+        wake();
         return saving;
     }
 
