@@ -40,9 +40,16 @@ enum Command {
 
     List<Flag> flags() {
         return switch (this) {
-            case SETUP -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.INSTANCE, Flag.FORCE);
+            case SETUP -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.INSTANCE, Flag.FORCE, Flag.REMOVE_RELAY);
             case STATUS ->
-                with(List.of(Setting.STATE), Flag.JSON, Flag.PROMETHEUS, Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
+                with(
+                        List.of(Setting.STATE),
+                        Flag.JSON,
+                        Flag.PROMETHEUS,
+                        Flag.HISTORY,
+                        Flag.CONFIG,
+                        Flag.SINK,
+                        Flag.INSTANCE);
             case CHECK -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.SINK, Flag.INSTANCE);
             case RUN -> with(Setting.ofFeeder(), Flag.CONFIG, Flag.INSTANCE);
             case KEY -> with(List.of(Setting.STATE), Flag.NEW, Flag.CONFIG, Flag.SINK, Flag.INSTANCE);

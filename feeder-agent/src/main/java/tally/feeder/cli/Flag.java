@@ -54,6 +54,10 @@ record Flag(
     static final Flag FEEDER = new Flag("feeder", "KEY|NAME", "Select this feeder. Repeatable.", null);
     static final Flag AIRCRAFT =
             new Flag("aircraft", "HEX", "Select the aircraft with this ICAO address. Repeatable.", null);
+    static final Flag HISTORY =
+            new Flag("history", null, "Show a line for each of the last 400 days, in place of the present.", null);
+    static final Flag REMOVE_RELAY =
+            new Flag("remove-relay", "HOST:PORT", "Remove the relay at this address. Repeatable.", null);
     static final Flag PROMETHEUS = new Flag("prometheus", null, "Print the report in Prometheus's text format.", null);
     static final Flag FORCE = new Flag("force", null, "Write the settings even if the check fails.", null);
     static final Flag SECONDS =

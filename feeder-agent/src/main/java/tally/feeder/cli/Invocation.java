@@ -12,6 +12,7 @@ import tally.feeder.service.Unit;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.Entry;
+import tally.feeder.settings.Environment;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
 
@@ -73,7 +74,12 @@ final class Invocation {
     }
 
     Configuration configuration() throws BadSetting {
-        return new Configuration(unit, line.getOptionValue(Flag.CONFIG.name()), command != Command.SINK, flagged());
+        return new Configuration(
+                unit,
+                line.getOptionValue(Flag.CONFIG.name()),
+                command != Command.SINK,
+                new Environment(System.getenv()),
+                flagged());
     }
 
     Entries flagged() throws BadSetting {

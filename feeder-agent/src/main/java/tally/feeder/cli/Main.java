@@ -13,6 +13,7 @@ import tally.feeder.host.Lifetime;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.problem.Format;
 import tally.feeder.service.Configuration;
+import tally.feeder.service.KeyFile;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.setup.Autodetect;
@@ -88,7 +89,7 @@ public final class Main {
             case SETUP -> {
                 try (LinuxHost host = LinuxHost.withoutLog()) {
                     yield Exit.of(new Setup(host, call.configuration(), new Dialogue(in, out), Path.of("/"))
-                            .run(call.has(Flag.FORCE)));
+                            .run(call.values(Flag.REMOVE_RELAY), call.has(Flag.FORCE)));
                 }
             }
             case STATUS -> Status.run(call, out);
@@ -97,14 +98,18 @@ public final class Main {
                     Checklist list = new Checklist(out);
                     Configuration configuration = call.configuration();
                     if (call.has(Flag.SINK)) {
-                        CheckSink.run(host, SinkSettings.read(configuration.entries()), list);
+                        CheckSink.run(
+                                host,
+                                SinkSettings.read(configuration.entries()),
+                                KeyFile.given(configuration.environment()),
+                                list);
                     } else {
                         new Check(
                                         host,
                                         configuration.feederSettings(configuration.entries()),
                                         new Autodetect(host, Path.of("/")),
                                         list)
-                                .run();
+                                .run(KeyFile.given(configuration.environment()));
                     }
                     yield Exit.of(list.passes());
                 }

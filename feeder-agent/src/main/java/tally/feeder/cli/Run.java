@@ -24,7 +24,7 @@ final class Run {
         Entries entries = call.configuration().entries();
         FeederSettings settings = call.configuration().feederSettings(entries);
         try (LinuxHost host = new LinuxHost();
-                Service service = new Service(host, call.unit(), entries, settings.state())) {
+                Service service = new Service(host, call.configuration(), entries, settings.state())) {
             Identity identity = service.takeState();
             if (identity == null) {
                 return Exit.OK;

@@ -28,7 +28,7 @@ final class RunSink {
         Entries entries = call.configuration().entries();
         SinkSettings settings = SinkSettings.read(entries);
         try (LinuxHost host = new LinuxHost();
-                Service service = new Service(host, call.unit(), entries, settings.state())) {
+                Service service = new Service(host, call.configuration(), entries, settings.state())) {
             BooleanSupplier hangup = Lifetime.hangups(host);
             Identity identity = service.takeState();
             if (identity == null) {

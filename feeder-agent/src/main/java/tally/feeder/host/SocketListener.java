@@ -52,7 +52,9 @@ final class SocketListener implements Listener, Runnable {
         Files.deleteIfExists(local.getPath());
         channel.bind(local, BACKLOG);
         // Only in systemd's folder: elsewhere another user could swap the socket for a link between the two calls.
-        if (local.getPath().equals(LocalSocket.ofService().orElse(null))) {
+        if (LocalSocket.ofService()
+                .filter(socket -> socket.equals(local.getPath().resolveSibling(LocalSocket.NAME)))
+                .isPresent()) {
             Files.setPosixFilePermissions(local.getPath(), PosixFilePermissions.fromString("rw-rw-rw-"));
         }
     }

@@ -6,9 +6,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.problem.Advice;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.Entry;
+import tally.feeder.settings.Environment;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.Setting;
 import tally.feeder.settings.SettingsFile;
@@ -16,19 +18,25 @@ import tally.feeder.system.GeoidGrid;
 import tally.feeder.system.TextFiles;
 
 /**
- * Where one command's settings come from: a file, with the flags over it.
+ * Where one command's settings come from: a file, the environment over it, and the flags over both.
  *
  * @param namedFile the file that was asked for by name, which has to exist
  * @param readsUsualFile whether the unit's own file is read if there is one and no other is named
  */
-public record Configuration(Unit unit, @Nullable String namedFile, boolean readsUsualFile, Entries flags) {
+public record Configuration(
+        Unit unit, @Nullable String namedFile, boolean readsUsualFile, Environment environment, Entries flags) {
     public String file() {
         return namedFile != null ? namedFile : unit.config();
     }
 
     public Entries entries() throws BadSetting {
         boolean reads = namedFile != null || (readsUsualFile && !Files.notExists(Path.of(file())));
-        return (reads ? inFile() : Entries.NONE).overriddenBy(flags);
+        return (reads ? inFile() : Entries.NONE).overriddenBy(given());
+    }
+
+    /** The variables and the flags. */
+    public Entries given() throws BadSetting {
+        return environment.entries(unit.settings()).overriddenBy(flags);
     }
 
     public Entries inFile() throws BadSetting {
@@ -36,13 +44,17 @@ public record Configuration(Unit unit, @Nullable String namedFile, boolean reads
             return SettingsFile.read(file(), TextFiles.read(Path.of(file())), unit.settings());
         } catch (IOException e) {
             throw new BadSetting("cannot read the settings file " + file() + ": " + TextFiles.explain(e)
-                    + (e instanceof AccessDeniedException ? "; use sudo, or --config /dev/null to do without it" : ""));
+                    + (e instanceof AccessDeniedException
+                            ? Advice.either(
+                                    "; use sudo, or --config /dev/null to do without it",
+                                    "; let the container's user read it")
+                            : ""));
         }
     }
 
-    /** The flag's folder, or else the settings file's. */
+    /** The folder that was given, or else the settings file's. */
     public Path state() throws BadSetting {
-        return state(flags.has(unit.stateSetting()) ? flags : entries());
+        return state(given().has(unit.stateSetting()) ? given() : entries());
     }
 
     public Path state(Entries entries) throws BadSetting {

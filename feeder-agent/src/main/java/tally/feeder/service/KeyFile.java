@@ -1,5 +1,7 @@
 package tally.feeder.service;
 
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
@@ -10,8 +12,13 @@ import java.security.SecureRandom;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import tally.feeder.problem.Advice;
+import tally.feeder.problem.Problem;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.settings.BadSetting;
+import tally.feeder.settings.Environment;
 import tally.feeder.system.ServiceUser;
 import tally.feeder.system.TextFiles;
 import tally.feeder.wire.Identity;
@@ -33,7 +40,7 @@ public final class KeyFile {
         }
         Path kept = state.resolve(NAME + "." + Instant.now().toString().replace(":", ""));
         try {
-            Files.createLink(kept, file);
+            TextFiles.create(kept, TextFiles.readState(file), TextFiles.PRIVATE);
             TextFiles.replace(file, fresh().toKeyFile(), TextFiles.PRIVATE);
         } catch (IOException e) {
             throw ProblemKind.CANNOT_WRITE.with(file, TextFiles.explain(e)).exception();
@@ -44,10 +51,63 @@ public final class KeyFile {
     /** Throws an IOException only for a failure that may pass, such as a full disk. */
     public static Identity loadOrCreate(Path state) throws BadSetting, IOException {
         Path file = state.resolve(NAME);
-        if (Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+        if (!exists(state)) {
             create(state, file);
         }
         return load(file);
+    }
+
+    /** The same for a command at a terminal, which is told if a new key may not last. */
+    public static Identity loadOrCreate(Path state, Consumer<String> warnings) throws BadSetting, IOException {
+        boolean isNew = !exists(state);
+        Identity identity = loadOrCreate(state);
+        Problem problem = isNew ? willNotLast(state) : null;
+        if (problem != null) {
+            warnings.accept("Warning about the new key: " + problem + ".");
+        }
+        return identity;
+    }
+
+    /** Makes the state folder, privately, unless it is there. */
+    static void createFolder(Path state) throws IOException {
+        if (!Files.isDirectory(state)) {
+            Files.createDirectories(state.toAbsolutePath().resolve("..").normalize());
+            Files.createDirectories(
+                    state, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
+            if (Unit.isStateOfAnInstance(state)) {
+                ServiceUser.give(state);
+            }
+        }
+    }
+
+    /** The key that a variable gives, itself or as a secret file, or null. It is used in place of the state folder's. */
+    public static @Nullable Identity given(Environment environment) throws BadSetting {
+        String text = environment.value(Environment.KEY);
+        String file = environment.value(Environment.KEY_FILE);
+        if (text != null && file != null) {
+            throw new BadSetting(
+                    Environment.KEY + " and " + Environment.KEY_FILE + " are both set; remove one of the two");
+        }
+        try {
+            return text == null && file == null
+                    ? null
+                    : Identity.fromKeyFile(text != null ? text : TextFiles.read(Path.of(requireNonNull(file))));
+        } catch (IOException e) {
+            throw new BadSetting(Environment.KEY_FILE + ": cannot read " + file + ": " + TextFiles.explain(e));
+        } catch (IllegalArgumentException e) {
+            throw new BadSetting((text != null ? Environment.KEY : Environment.KEY_FILE) + ": " + e.getMessage()
+                    + "; make one with head -c 32 /dev/urandom | base64");
+        }
+    }
+
+    /** Why a key that was just made here may not last, or null. */
+    public static @Nullable Problem willNotLast(Path state) throws IOException {
+        String type = Files.getFileStore(state).type();
+        return List.of("tmpfs", "ramfs", "overlay").contains(type) ? ProblemKind.KEY_WILL_NOT_LAST.with(type) : null;
+    }
+
+    public static boolean exists(Path state) {
+        return !Files.notExists(state.resolve(NAME), LinkOption.NOFOLLOW_LINKS);
     }
 
     /** The key that a sink still answers under while its feeders move to a new one. */
@@ -60,8 +120,8 @@ public final class KeyFile {
         try {
             return Identity.fromKeyFile(TextFiles.readState(file));
         } catch (AccessDeniedException e) {
-            throw new BadSetting(
-                    "no permission to read the key " + file + "; use sudo, or give the file to its folder's owner");
+            throw new BadSetting("no permission to read the key " + file + "; " + Advice.either("use sudo, or ", "")
+                    + "give the file to its folder's owner");
         } catch (IOException e) {
             throw new BadSetting("cannot read the key " + file + ": " + TextFiles.explain(e));
         } catch (IllegalArgumentException e) {
@@ -78,14 +138,7 @@ public final class KeyFile {
 
     private static void create(Path state, Path file) throws BadSetting, IOException {
         try {
-            if (!Files.isDirectory(state)) {
-                Files.createDirectories(state.toAbsolutePath().resolve("..").normalize());
-                Files.createDirectories(
-                        state, PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-                if (Unit.isStateOfAnInstance(state)) {
-                    ServiceUser.give(state);
-                }
-            }
+            createFolder(state);
             TextFiles.create(file, fresh().toKeyFile(), TextFiles.PRIVATE);
         } catch (IOException e) {
             // Another command may have made one at the same moment, and then that one is the identity.
@@ -96,8 +149,10 @@ public final class KeyFile {
             if (PASSING.stream().anyMatch(cause::contains)) {
                 throw ProblemKind.CANNOT_CREATE_KEY.with(file, cause).exception();
             }
-            throw new BadSetting(
-                    "cannot create the key " + file + ": " + cause + "; use sudo, or name another folder with --state");
+            throw new BadSetting("cannot create the key " + file + ": " + cause
+                    + Advice.either(
+                            "; use sudo, or name another folder with --state",
+                            "; give the volume to the container's user"));
         }
     }
 }

@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +23,7 @@ import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
+import tally.feeder.settings.Environment;
 import tally.feeder.settings.Setting;
 import tally.feeder.status.MetricsFile;
 import tally.feeder.status.Prometheus;
@@ -42,13 +45,19 @@ public final class Service implements AutoCloseable {
     private final Unit unit;
     private final @Nullable Path metricsFile;
     private @Nullable StateLock lock;
-    private @Nullable Listener clients;
+    private final Environment environment;
+    private final List<Listener> sockets = new ArrayList<>();
     private @Nullable MetricsFile metrics;
 
-    public Service(LinuxHost host, Unit unit, Entries entries, Path state) throws BadSetting {
+    public Service(LinuxHost host, Configuration configuration, Entries entries, Path state) throws BadSetting {
         this.host = host;
         this.state = state;
-        this.unit = unit;
+        unit = configuration.unit();
+        environment = configuration.environment();
+        RateLimitedLog log = new RateLimitedLog(host);
+        environment
+                .unknown(unit.settings())
+                .forEach(name -> log.trouble(ProblemKind.UNKNOWN_VARIABLE.with(name), "It is ignored."));
         Optional<Path> usual = LocalSocket.ofService().map(socket -> socket.resolveSibling("metrics.prom"));
         metricsFile = (entries.has(Setting.METRICS) ? entries.value(Setting.METRICS) : usual).orElse(null);
         Lifetime.stopOnSignal(host);
@@ -57,7 +66,11 @@ public final class Service implements AutoCloseable {
     /** Takes the state folder and returns its key, waiting out a full disk if it must make one. Null if it was stopped first. */
     public @Nullable Identity takeState() throws BadSetting, IOException {
         RateLimitedLog log = new RateLimitedLog(host);
-        Identity identity = null;
+        Identity identity = KeyFile.given(environment);
+        boolean isNew = identity == null && !KeyFile.exists(state);
+        if (identity != null) {
+            KeyFile.createFolder(state);
+        }
         while (identity == null && !host.stopRequested()) {
             try {
                 identity = KeyFile.loadOrCreate(state);
@@ -69,15 +82,27 @@ public final class Service implements AutoCloseable {
             }
         }
         lock = new StateLock(state);
+        TextFiles.removeUnfinished(state, KeyFile.NAME);
+        if (isNew && identity != null) {
+            host.log(
+                    Level.INFO,
+                    Format.printable("made a new key in " + state.resolve(KeyFile.NAME)
+                            + ". It is this station's name: back it up."));
+            Problem problem = KeyFile.willNotLast(state);
+            if (problem != null) {
+                log.trouble("the new key", problem, "");
+            }
+        }
         return identity;
     }
 
-    /** Runs the loop until the process is asked to stop. */
-    public void serve(EventLoop loop, Supplier<ServiceStatus> status) {
-        Path socket = LocalSocket.ofService().orElse(state.resolve(LocalSocket.NAME));
+    /** Answers whoever connects to the socket of this name. */
+    public void answer(EventLoop loop, String name, Supplier<Object> report) {
+        Path socket = LocalSocket.ofService().orElse(state.resolve(name)).resolveSibling(name);
         try {
-            clients = host.listen(UnixDomainSocketAddress.of(socket));
-            loop.add(new StatusServer(host, clients, () -> RecordJson.write(status.get())));
+            Listener clients = host.listen(UnixDomainSocketAddress.of(socket));
+            sockets.add(clients);
+            loop.add(new StatusServer(host, clients, () -> RecordJson.write(report.get())));
             LocalSocket.announce(state);
         } catch (IOException e) {
             new RateLimitedLog(host)
@@ -85,6 +110,17 @@ public final class Service implements AutoCloseable {
                             ProblemKind.CANNOT_LISTEN.with(socket, TextFiles.explain(e)),
                             "It runs all the same, but status gets no report.");
         }
+    }
+
+    /** Runs the loop until the process is asked to stop. */
+    public void serve(EventLoop loop, Supplier<ServiceStatus> status) {
+        // Where no watchdog restarts a process whose helper hangs, a health check can.
+        answer(
+                loop,
+                LocalSocket.NAME,
+                () -> host.blockingCallsAdvance()
+                        ? status.get()
+                        : new ServiceStatus.NoReport(ServiceStatus.State.DEGRADED, "degraded: a system call hangs"));
         if (metricsFile != null) {
             metrics = new MetricsFile(
                     host,
@@ -97,9 +133,7 @@ public final class Service implements AutoCloseable {
 
     @Override
     public void close() {
-        if (clients != null) {
-            clients.close();
-        }
+        sockets.forEach(Listener::close);
         if (metrics != null && metricsFile != null) {
             new EventLoop(host, metrics).runUntil(metrics::isIdle, PUBLISH_TIMEOUT_MILLIS);
             if (!metricsFile.toFile().delete() && Files.exists(metricsFile)) {

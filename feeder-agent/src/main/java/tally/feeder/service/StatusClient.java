@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.json.JSONException;
+import tally.feeder.problem.Advice;
 import tally.feeder.status.ServiceStatus;
 import tally.feeder.system.LocalSocket;
 import tally.feeder.system.StateLock;
@@ -17,7 +18,7 @@ import tally.feeder.system.TextFiles;
 
 /** Asks a running loop for its report, so that there is no stored answer that could go stale. */
 public final class StatusClient {
-    private static final long TIMEOUT_MILLIS = 5 * SECOND;
+    static final long TIMEOUT_MILLIS = 5 * SECOND;
 
     private StatusClient() {}
 
@@ -33,10 +34,7 @@ public final class StatusClient {
 
     private static ServiceStatus ask(Path state, List<Path> first, Unit unit) {
         try {
-            List<Path> sockets = new ArrayList<>(first);
-            LocalSocket.ofServiceOn(state).ifPresent(sockets::add);
-            sockets.add(state.resolve(LocalSocket.NAME));
-            for (Path socket : sockets) {
+            for (Path socket : sockets(state, first)) {
                 Optional<String> answer = LocalSocket.ask(socket, TIMEOUT_MILLIS);
                 if (answer.isPresent()) {
                     return ServiceStatus.parse(answer.get());
@@ -45,8 +43,13 @@ public final class StatusClient {
             if (Files.notExists(state) || !StateLock.isHeld(state)) {
                 return new ServiceStatus.NoReport(
                         ServiceStatus.State.NOT_RUNNING,
-                        "not running: see journalctl -u " + unit.name()
-                                + (unit.isSink() ? "" : ", or run sudo tally-feeder setup" + unit.flags()));
+                        "not running: "
+                                + Advice.either(
+                                        "see journalctl -u " + unit.name()
+                                                + (unit.isSink()
+                                                        ? ""
+                                                        : ", or run sudo tally-feeder setup" + unit.flags()),
+                                        "see the container's log"));
             }
             return Files.isExecutable(state)
                     ? withoutReport("it has no status socket; see its log")
@@ -60,6 +63,14 @@ public final class StatusClient {
         }
     }
 
+    /** Where whatever runs on this state folder may answer. */
+    static List<Path> sockets(Path state, List<Path> first) throws IOException {
+        List<Path> sockets = new ArrayList<>(first);
+        LocalSocket.ofServiceOn(state).ifPresent(sockets::add);
+        sockets.add(state.resolve(LocalSocket.NAME));
+        return sockets;
+    }
+
     private static ServiceStatus withoutReport(String why) {
         return new ServiceStatus.NoReport(
                 ServiceStatus.State.DEGRADED, "degraded: it runs but gave no report (" + why + ")");
@@ -67,6 +78,7 @@ public final class StatusClient {
 
     private static ServiceStatus cannotTell(Path state, String why) {
         return new ServiceStatus.NoReport(
-                ServiceStatus.State.UNKNOWN, "cannot tell: asking in " + state + " fails (" + why + "); try sudo");
+                ServiceStatus.State.UNKNOWN,
+                "cannot tell: asking in " + state + " fails (" + why + ")" + Advice.either("; try sudo", ""));
     }
 }

@@ -4,6 +4,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.problem.Advice;
 import tally.feeder.wire.Place;
 
 /** The antenna's place: all of it or none, converted to the ellipsoid and rounded before anything can sign it. */
@@ -42,7 +43,9 @@ final class PlaceSetting {
         try {
             alt += height == Setting.ALT_MSL ? geoid.metresAt(lat, lon) : 0;
         } catch (IOException e) {
-            throw entries.get(height).refuse(e.getMessage() + "; run sudo apt install proj-data, or set alt");
+            throw entries.get(height)
+                    .refuse(e.getMessage()
+                            + Advice.either("; run sudo apt install proj-data, or set alt", "; set alt"));
         }
         return rounded(lat, lon, alt, precision);
     }

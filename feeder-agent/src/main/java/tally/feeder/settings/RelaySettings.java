@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import tally.feeder.problem.Advice;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.RelayAddress;
 
@@ -35,8 +36,10 @@ public record RelaySettings(List<RelayAddress> named, int slots, boolean discove
             named.add(relay);
         }
         if (named.isEmpty()) {
-            throw new BadSetting(
-                    "no relay is set; run sudo tally-feeder setup, or add relay = HOST:PORT=KEY to " + where);
+            throw new BadSetting("no relay is set; "
+                    + Advice.either(
+                            "run sudo tally-feeder setup, or add relay = HOST:PORT=KEY to " + where,
+                            "set TALLY_RELAY to HOST:PORT=KEY"));
         }
         boolean discover = entries.value(Setting.DISCOVER);
         int slots = named.size();

@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.wire.RelayAddress;
 
 /** Changes the values in a settings file, and leaves every other byte as it is, whatever its encoding. */
 public final class SettingsEditor {
@@ -59,12 +60,25 @@ public final class SettingsEditor {
         return changes;
     }
 
-    /** Whether the newer value takes the older one's line: for a relay, only at the same address. */
+    /** Whether the newer value takes the older one's line: for a relay, only with the same address or key. */
     public static boolean replaces(Entry newer, Entry older) {
-        return newer.setting() != Setting.RELAY || addressOf(newer).equals(addressOf(older));
+        return newer.setting() != Setting.RELAY
+                || addressOf(newer).equals(addressOf(older))
+                || hasSameKey(newer, older);
     }
 
-    private static String addressOf(Entry relay) {
+    private static boolean hasSameKey(Entry one, Entry other) {
+        try {
+            return RelayAddress.parseHint(one.value())
+                    .key()
+                    .equals(RelayAddress.parseHint(other.value()).key());
+        } catch (IllegalArgumentException noKey) {
+            return false;
+        }
+    }
+
+    /** Of a relay. */
+    public static String addressOf(Entry relay) {
         return relay.value().split("=", 2)[0].replace(" ", "").toLowerCase(Locale.ROOT);
     }
 

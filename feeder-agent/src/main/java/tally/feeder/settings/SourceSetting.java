@@ -4,6 +4,7 @@ import static tally.feeder.limit.Millis.NEVER;
 
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.problem.Advice;
 import tally.feeder.wire.ClockClass;
 import tally.feeder.wire.Endpoint;
 
@@ -51,7 +52,8 @@ public record SourceSetting(
         if (endpoint == null) {
             return uat ? "a 1090 MHz device goes under source" : "set the device to send its own receptions";
         } else if (isOnUsualPort()) {
-            return "see with sudo ss -ltnp on that machine which program has this port, and check its settings";
+            return "see with " + Advice.either("sudo ", "")
+                    + "ss -ltnp on that machine which program has this port, and check its settings";
         }
         return uat ? "use dump978's raw port, " + UAT_PORT : "use the decoder's BEAST port, " + BEAST_PORT;
     }

@@ -53,7 +53,8 @@ public final class Check {
         this.host = host;
     }
 
-    public void run() throws IOException {
+    /** {@code given} is the key that a variable gives, if one does. */
+    public void run(@Nullable Identity given) throws IOException {
         list.step(
                 "settings",
                 null,
@@ -63,7 +64,10 @@ public final class Check {
         if (settings.placeholder()) {
             list.warn("place", ProblemKind.PLACEHOLDER.with());
         }
-        Identity identity = checkKey();
+        Identity identity = given != null ? given : checkKey();
+        if (given != null) {
+            list.step("key", null, given.publicKey().toString());
+        }
         checkSources();
         Place place = settings.place();
         if (place != null) {

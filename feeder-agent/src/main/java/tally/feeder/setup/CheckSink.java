@@ -3,6 +3,7 @@ package tally.feeder.setup;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 import tally.feeder.archive.Archive;
 import tally.feeder.daemon.SinkDaemon;
 import tally.feeder.loop.Host;
@@ -16,19 +17,21 @@ import tally.feeder.settings.SinkSettings;
 import tally.feeder.status.SinkStatus;
 import tally.feeder.system.ServiceUser;
 import tally.feeder.wire.Endpoint;
+import tally.feeder.wire.Identity;
 
 /** {@code check --sink}: tries what a start or a reload of the sink would, and changes nothing. */
 public final class CheckSink {
     private CheckSink() {}
 
-    public static void run(Host host, SinkSettings settings, Checklist list) throws BadSetting, IOException {
+    public static void run(Host host, SinkSettings settings, @Nullable Identity given, Checklist list)
+            throws BadSetting, IOException {
         list.step(
                 "settings",
                 null,
                 settings.listed().size() + " feeders are listed"
                         + (settings.acceptsAny() ? ", and any other is admitted" : ""));
         Path file = settings.state().resolve(KeyFile.NAME);
-        if (Files.notExists(file)) {
+        if (given == null && Files.notExists(file)) {
             list.step("key", null, "none yet; the first start makes it");
         } else {
             KeyFile.loadOld(settings.state());
@@ -38,7 +41,7 @@ public final class CheckSink {
                     SinkDaemon.howToName(
                             settings,
                             Ports.addressOf(settings.listen()),
-                            KeyFile.load(file).publicKey()));
+                            (given != null ? given : KeyFile.load(file)).publicKey()));
         }
         if (StatusClient.ask(settings.state()) instanceof SinkStatus) {
             list.step("ports", null, "the sink is running, so they are not tried");

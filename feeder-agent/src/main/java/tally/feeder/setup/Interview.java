@@ -84,13 +84,13 @@ final class Interview {
                 (more = owner.ask(relays.isEmpty() ? "Relay" : "Another relay (Enter for none)", Setting.RELAY, ""))
                         != null; ) {
             if (addRelay(relays, more)) {
-                owner.say("  That address was already named, and now stands once.");
+                owner.say("  That address or key was already named, and now stands once.");
             }
         }
         entries = entries.without(Set.of(Setting.RELAY)).overriddenBy(Entries.of(relays));
     }
 
-    /** Returns whether it replaced one at the same address. */
+    /** Returns whether it replaced one with the same address or key. */
     static boolean addRelay(List<Entry> relays, Entry relay) {
         boolean replaced = relays.removeIf(known -> SettingsEditor.replaces(relay, known));
         relays.add(relay);

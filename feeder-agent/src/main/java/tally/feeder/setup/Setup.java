@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import tally.feeder.loop.Host;
+import tally.feeder.problem.Advice;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.service.Configuration;
 import tally.feeder.service.KeyFile;
@@ -36,6 +37,8 @@ public final class Setup {
     private final Autodetect autodetect;
     private final Path file;
     private Entries entries = Entries.NONE;
+    /** The file as it was read. */
+    private byte[] original = new byte[0];
 
     /** {@code root} is where /etc, /dev and /run are looked for. */
     public Setup(Host host, Configuration configuration, Dialogue owner, Path root) {
@@ -48,16 +51,26 @@ public final class Setup {
     }
 
     /** Returns whether it succeeded. With {@code force} it saves settings that fail their check. */
-    public boolean run(boolean force) throws BadSetting, IOException {
-        if (!Files.isWritable(requireNonNull(file.getParent()))) {
+    public boolean run(List<String> removedRelays, boolean force) throws BadSetting, IOException {
+        if (Advice.isInContainer()) {
+            throw new IOException(
+                    "a container takes its settings from TALLY_ variables; tally-feeder check tries them");
+        } else if (!Files.isWritable(requireNonNull(file.getParent()))) {
             throw new IOException("no permission to write " + file + "; run sudo tally-feeder setup");
         }
         Entries flags = withWholePaths(configuration.flags());
-        SettingsEditor editor = open(flags.all().isEmpty());
+        SettingsEditor editor = open(flags.all().isEmpty() && removedRelays.isEmpty());
         boolean configured = entries.has(Setting.RELAY);
-        boolean asking =
-                !flags.has(Setting.RELAY) && (!configured || flags.all().isEmpty());
+        boolean asking = removedRelays.isEmpty()
+                && !flags.has(Setting.RELAY)
+                && (!configured || flags.all().isEmpty());
         List<Entry> relays = entries.every(Setting.RELAY);
+        for (String address : removedRelays) {
+            remove(
+                    new Entry(Setting.RELAY, SettingsFile.plainSpaces(address), "--remove-relay"),
+                    relays,
+                    flags.has(Setting.RELAY));
+        }
         flags.every(Setting.RELAY).forEach(relay -> Interview.addRelay(relays, relay));
         entries = entries.overriddenBy(flags).overriddenBy(Entries.of(relays));
         if (!entries.has(Setting.SOURCE) && (asking || !configured)) {
@@ -70,6 +83,17 @@ public final class Setup {
         editor.apply(entries);
         save(editor);
         return start();
+    }
+
+    private static void remove(Entry removed, List<Entry> relays, boolean addsAnother) throws BadSetting {
+        String named =
+                String.join(", ", relays.stream().map(SettingsEditor::addressOf).toList());
+        if (!relays.removeIf(relay -> SettingsEditor.addressOf(relay).equals(SettingsEditor.addressOf(removed)))) {
+            throw removed.refuse(
+                    "no relay has this address; those that are set: " + (named.isEmpty() ? "none" : named));
+        } else if (relays.isEmpty() && !addsAnother) {
+            throw removed.refuse("it is the only relay; name another with --relay, or stop the service");
+        }
     }
 
     /** The service runs in another folder, where a relative state would be a second identity. */
@@ -94,6 +118,8 @@ public final class Setup {
         }
         boolean understood = true;
         try {
+            // Before it is interpreted, so that no change can slip in unseen between the two readings.
+            original = Files.isReadable(file) ? TextFiles.readBytes(file) : original;
             entries = configuration.inFile();
         } catch (BadSetting e) {
             if (!mayAsk || !owner.confirm(e.getMessage() + ". Turn its lines into comments and start afresh?", false)) {
@@ -140,7 +166,8 @@ public final class Setup {
 
     /** Returns whether to save. */
     private boolean interview(boolean force) throws BadSetting, IOException {
-        PublicKey key = KeyFile.loadOrCreate(configuration.state(entries)).publicKey();
+        PublicKey key =
+                KeyFile.loadOrCreate(configuration.state(entries), owner::say).publicKey();
         do {
             entries = new Interview(
                             host,
@@ -167,10 +194,10 @@ public final class Setup {
     }
 
     private boolean passes(FeederSettings settings) throws BadSetting, IOException {
-        KeyFile.loadOrCreate(settings.state());
+        KeyFile.loadOrCreate(settings.state(), owner::say);
         owner.say("This is what was understood, and how it works:");
         Checklist list = new Checklist(owner.out());
-        new Check(host, settings, autodetect, list).run();
+        new Check(host, settings, autodetect, list).run(null);
         return list.passes();
     }
 
@@ -181,7 +208,7 @@ public final class Setup {
                 TextFiles.create(file, "", TextFiles.PRIVATE);
                 ServiceUser.share(file);
             }
-            TextFiles.rewrite(file, editor.bytes());
+            TextFiles.rewrite(file, original, editor.bytes());
         } catch (IOException e) {
             throw ProblemKind.CANNOT_WRITE.with(file, TextFiles.explain(e)).exception();
         }

@@ -22,6 +22,8 @@ import java.util.concurrent.TimeoutException;
 /** The Unix socket on which a running feeder answers with its status. Nothing is ever written to it. */
 public final class LocalSocket {
     public static final String NAME = "status.sock";
+    /** Beside it, a feeder answers with its history in the same way. */
+    public static final String HISTORY_NAME = "history.sock";
 
     /** Several times the report of a sink with 1,024 feeders. */
     private static final int MAX_ANSWER_BYTES = 2 << 20;

@@ -12,18 +12,34 @@ import tally.feeder.problem.ProblemKind;
 /** One process holds a state folder. The lock is on the folder itself, so it needs no room on the disk and dies with its holder. */
 public final class StateLock implements AutoCloseable {
     private static final int READ_ONLY_CLOSE_ON_EXEC = 0x80000;
-    private static final int EXCLUSIVE_WITHOUT_WAITING = 2 | 4;
+    private static final int EXCLUSIVE = 2;
+    private static final int EXCLUSIVE_WITHOUT_WAITING = EXCLUSIVE | 4;
     private static final int EWOULDBLOCK = 11;
 
     private final int descriptor;
 
     /** Throws only if another process holds it. A file system without locks is no reason not to feed. */
     public StateLock(Path folder) throws IOException {
-        descriptor = Libc.open((folder + "\0").getBytes(UTF_8), READ_ONLY_CLOSE_ON_EXEC);
+        descriptor = open(folder);
         if (Libc.flock(descriptor, EXCLUSIVE_WITHOUT_WAITING) != 0 && Native.getLastError() == EWOULDBLOCK) {
             Libc.close(descriptor);
             throw ProblemKind.STATE_IN_USE.with(folder).exception();
         }
+    }
+
+    private StateLock(int descriptor) {
+        this.descriptor = descriptor;
+    }
+
+    /** Waits for its turn at a file that is held only for a moment. */
+    static StateLock await(Path file) {
+        StateLock lock = new StateLock(open(file));
+        Libc.flock(lock.descriptor, EXCLUSIVE);
+        return lock;
+    }
+
+    private static int open(Path path) {
+        return Libc.open((path + "\0").getBytes(UTF_8), READ_ONLY_CLOSE_ON_EXEC);
     }
 
     /** Reads the kernel's public list, so it needs no permission and disturbs no start. */

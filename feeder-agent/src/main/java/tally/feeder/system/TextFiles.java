@@ -3,6 +3,7 @@ package tally.feeder.system;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.channels.Channels;
@@ -20,6 +21,7 @@ import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
 import java.util.List;
 
 /** Small text files, read within a limit and written whole or not at all. */
@@ -82,27 +84,45 @@ public final class TextFiles {
         rename(temporary, file);
     }
 
-    /** Throws {@link FileAlreadyExistsException} if the file exists. It makes a hard link, since a rename would replace the file. */
+    /** Throws {@link FileAlreadyExistsException} if the file exists. It makes a hard link where it can, since a rename leaves a moment in which it would replace one. */
     public static void create(Path file, String text, String permissions) throws IOException {
-        write(
-                file,
-                text.getBytes(UTF_8),
-                temporary -> handOver(temporary, permissions),
-                temporary -> Files.createLink(file, temporary));
+        write(file, text.getBytes(UTF_8), temporary -> handOver(temporary, permissions), temporary -> {
+            try {
+                Files.createLink(file, temporary);
+            } catch (FileSystemException noLinksOrInTheWay) {
+                Files.move(temporary, file);
+            }
+        });
     }
 
-    /** Replaces a file's content, and keeps its owner, group and mode. */
-    public static void rewrite(Path file, byte[] content) throws IOException {
+    /** Removes what a kill or a power cut has left of writes in a folder that this process holds, but for those of one file. */
+    public static void removeUnfinished(Path folder, String except) {
+        File[] files = folder.toFile().listFiles();
+        for (File file : files == null ? new File[0] : files) {
+            if (file.getName().startsWith(".")
+                    && file.getName().endsWith(".new")
+                    && !file.getName().startsWith("." + except)) {
+                file.delete();
+            }
+        }
+    }
+
+    /** Replaces a file's content unless it is no longer the expected one, and keeps its owner, group, mode and access list. */
+    public static void rewrite(Path file, byte[] expected, byte[] content) throws IOException {
         Path real = file.toRealPath();
-        String permissions = PosixFilePermissions.toString(Files.getPosixFilePermissions(real));
-        write(
-                real,
-                content,
-                temporary -> {
-                    copyOwner(real, temporary);
-                    setPermissions(temporary, permissions);
-                },
-                temporary -> rename(temporary, real));
+        // The lock is on the file that is replaced, so whoever waited for it then finds other content.
+        StateLock lock = StateLock.await(real);
+        try (lock) {
+            if (!Arrays.equals(expected, readBytes(real))) {
+                throw new IOException("it was changed meanwhile; run the command again");
+            }
+            write(
+                    real,
+                    content,
+                    temporary -> Files.copy(
+                            real, temporary, StandardCopyOption.REPLACE_EXISTING, StandardCopyOption.COPY_ATTRIBUTES),
+                    temporary -> rename(temporary, real));
+        }
     }
 
     /** The cause in words. Java's own message for the commonest ones is only the file's name. */
@@ -127,9 +147,13 @@ public final class TextFiles {
     private static void write(Path file, byte[] content, Step prepare, Step place) throws IOException {
         Path temporary = Files.createTempFile(folderOf(file), "." + file.getFileName(), ".new");
         try {
-            try (FileChannel out = FileChannel.open(temporary, StandardOpenOption.WRITE, LinkOption.NOFOLLOW_LINKS)) {
+            prepare.apply(temporary);
+            try (FileChannel out = FileChannel.open(
+                    temporary,
+                    StandardOpenOption.WRITE,
+                    StandardOpenOption.TRUNCATE_EXISTING,
+                    LinkOption.NOFOLLOW_LINKS)) {
                 Channels.newOutputStream(out).write(content);
-                prepare.apply(temporary);
                 out.force(true);
             }
             place.apply(temporary);
@@ -151,7 +175,10 @@ public final class TextFiles {
 
     /** What root writes under sudo belongs to the folder's owner, or the service could not read it. */
     private static void handOver(Path file, String permissions) throws IOException {
-        setPermissions(file, permissions);
+        // A temporary file is private already, and a file system without modes would refuse to be told so.
+        if (!permissions.equals(PRIVATE)) {
+            setPermissions(file, permissions);
+        }
         if (Files.getAttribute(file, "unix:uid", LinkOption.NOFOLLOW_LINKS).equals(0)) {
             copyOwner(folderOf(file), file);
         }

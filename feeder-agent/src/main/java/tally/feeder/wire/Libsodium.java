@@ -20,7 +20,7 @@ final class Libsodium {
                 return new SodiumJava("libsodium.so.26");
             } catch (UnsatisfiedLinkError neither) {
                 if (Boolean.getBoolean("tally.installed")) {
-                    throw new IllegalStateException("libsodium is missing; run sudo apt install --fix-broken", neither);
+                    throw new IllegalStateException("libsodium is missing, though the package depends on it", neither);
                 }
                 return new SodiumJava();
             }

@@ -1,14 +1,17 @@
 package tally.feeder.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
 import java.io.EOFException;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import tally.feeder.loop.Host;
 import tally.feeder.service.KeyFile;
+import tally.feeder.settings.BadSetting;
 import tally.feeder.setup.Dialogue;
 import tally.feeder.setup.Setup;
 import tally.feeder.sim.Surroundings;
@@ -56,7 +60,7 @@ class SetupTest {
                             call.configuration(),
                             new Dialogue(new ByteArrayInputStream(answers.getBytes(UTF_8)), out),
                             folder)
-                    .run(call.has(Flag.FORCE)));
+                    .run(call.values(Flag.REMOVE_RELAY), call.has(Flag.FORCE)));
         } catch (EOFException e) {
             throw new AssertionError("the answers ran out after:\n" + printed, e);
         }
@@ -126,5 +130,41 @@ class SetupTest {
 
         assertPrinted("run your own with tally-feeder sink", "nothing was started");
         assertTrue(Files.readAllLines(config).contains("budget = 5 GB"));
+    }
+
+    @Test
+    void aRelayThatHasMovedKeepsItsLineAndAFlagRemovesOne() throws Exception {
+        String key = near.relay().substring(near.relay().indexOf('='));
+        String other = "gone.example:1=" + KeyFile.fresh().publicKey();
+        Files.writeString(
+                config,
+                "relay = old.example:10900" + key + " # the club\nrelay = " + other + "\n",
+                StandardOpenOption.APPEND);
+
+        assertEquals(0, setup("", "--relay", near.relay(), "--remove-relay", "Gone.Example:1"));
+        assertTrue(
+                Files.readString(config).endsWith("relay = " + near.relay() + " # the club\n#relay = " + other + "\n"));
+        for (String address : List.of("gone.example:1", near.relay())) {
+            assertThrows(BadSetting.class, () -> setup("", "--remove-relay", address));
+        }
+    }
+
+    @Test
+    void aChangeThatWasMadeMeanwhileIsNotUndone() throws Exception {
+        Invocation call =
+                new Invocation(Command.SETUP, new String[] {"--config", config.toString(), "--relay", near.relay()});
+        PrintStream meddling = new PrintStream(printed) {
+            @Override
+            public void println(String line) {
+                assertDoesNotThrow(() -> Files.writeString(config, "# mine\n", StandardOpenOption.APPEND));
+            }
+        };
+        Setup setup =
+                new Setup(host, call.configuration(), new Dialogue(InputStream.nullInputStream(), meddling), folder);
+
+        assertTrue(assertThrows(IOException.class, () -> setup.run(List.of(), false))
+                .getMessage()
+                .contains("changed meanwhile"));
+        assertTrue(Files.readString(config).endsWith("# mine\n"));
     }
 }
