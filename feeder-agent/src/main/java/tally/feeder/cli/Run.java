@@ -4,15 +4,19 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import tally.feeder.daemon.Feeder;
+import tally.feeder.history.History;
+import tally.feeder.history.HistoryRecorder;
 import tally.feeder.host.LinuxHost;
 import tally.feeder.loop.EventLoop;
 import tally.feeder.loop.Host;
 import tally.feeder.problem.ProblemKind;
 import tally.feeder.problem.RateLimitedLog;
+import tally.feeder.service.HistoryFile;
 import tally.feeder.service.Service;
 import tally.feeder.settings.BadSetting;
 import tally.feeder.settings.Entries;
 import tally.feeder.settings.FeederSettings;
+import tally.feeder.system.LocalSocket;
 import tally.feeder.system.TextFiles;
 import tally.feeder.wire.Identity;
 
@@ -30,9 +34,17 @@ final class Run {
                 return Exit.OK;
             }
             Feeder feeder = new Feeder(host, settings, identity, savedHints(host, settings.hintsFile()));
-            EventLoop loop = new EventLoop(host, feeder);
+            HistoryRecorder history = new HistoryRecorder(
+                    host,
+                    settings.state().resolve(History.FILE_NAME),
+                    HistoryFile.openForRun(host, settings.state()),
+                    feeder::status);
+            EventLoop loop = new EventLoop(host, feeder, history);
+            service.answer(loop, LocalSocket.HISTORY_NAME, history::history);
             service.serve(loop, feeder::status);
+            history.sample();
             feeder.stop(loop);
+            history.stop();
         }
         return Exit.OK;
     }

@@ -1,11 +1,15 @@
 package tally.feeder.cli;
 
+import java.io.IOException;
 import java.io.PrintStream;
+import java.util.List;
 import org.apache.commons.cli.ParseException;
+import tally.feeder.history.History;
+import tally.feeder.history.HistoryText;
+import tally.feeder.service.HistoryFile;
 import tally.feeder.service.StatusClient;
 import tally.feeder.service.Unit;
 import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.Setting;
 import tally.feeder.status.Prometheus;
 import tally.feeder.status.RecordJson;
 import tally.feeder.status.ServiceStatus;
@@ -16,13 +20,22 @@ final class Status {
 
     private Status() {}
 
-    static int run(Invocation call, PrintStream out) throws BadSetting, ParseException {
+    static int run(Invocation call, PrintStream out) throws BadSetting, ParseException, IOException {
         if (call.has(Flag.JSON) && call.has(Flag.PROMETHEUS)) {
             throw new ParseException("give --json or --prometheus, not both");
+        } else if (call.has(Flag.HISTORY) && (call.has(Flag.PROMETHEUS) || call.has(Flag.SINK))) {
+            throw new ParseException("--history is a feeder's, as text or with --json");
         }
         Unit unit = call.unit();
         // The service's settings are private, so they are read only if they are named.
-        boolean named = call.has(Flag.of(Setting.STATE)) || call.has(Flag.CONFIG);
+        boolean named = call.configuration().given().has(unit.stateSetting()) || call.has(Flag.CONFIG);
+        if (call.has(Flag.HISTORY)) {
+            History history = named
+                    ? HistoryFile.ask(call.configuration().state(), List.of())
+                    : HistoryFile.ask(unit.state(), List.of(unit.socket()));
+            out.print(call.has(Flag.JSON) ? RecordJson.write(history) + "\n" : HistoryText.of(history));
+            return Exit.OK;
+        }
         ServiceStatus report = named ? StatusClient.ask(call.configuration().state()) : StatusClient.ask(unit);
 
         if (call.has(Flag.PROMETHEUS)) {

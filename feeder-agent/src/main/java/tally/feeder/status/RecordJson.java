@@ -64,6 +64,10 @@ public final class RecordJson {
      *
      * @throws JSONException if it is no such report
      */
+    public static <T> T read(Class<T> type, String text) {
+        return read(type, new JSONObject(text));
+    }
+
     static <T> T read(Class<T> type, JSONObject json) {
         RecordComponent[] components = type.getRecordComponents();
         Class<?>[] types = new Class<?>[components.length];

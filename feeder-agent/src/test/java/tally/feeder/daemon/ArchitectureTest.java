@@ -35,6 +35,7 @@ class ArchitectureTest {
             "verify",
             "sink",
             "status",
+            "history",
             "daemon",
             "service",
             "setup",
