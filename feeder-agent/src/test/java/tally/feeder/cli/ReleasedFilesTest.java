@@ -11,7 +11,9 @@ import org.apache.commons.cli.ParseException;
 import org.junit.jupiter.api.Test;
 import tally.feeder.discovery.Choice;
 import tally.feeder.discovery.Discovery;
+import tally.feeder.history.Day;
 import tally.feeder.host.HurriedHost;
+import tally.feeder.service.HistoryFile;
 import tally.feeder.settings.FeederSettings;
 import tally.feeder.settings.SinkSettings;
 import tally.feeder.verify.Verifier;
@@ -53,6 +55,13 @@ class ReleasedFilesTest {
                         .entries())
                 .listed()
                 .containsKey(key));
+    }
+
+    @Test
+    void aHistoryInFormatOneOpensWhole() throws IOException {
+        assertEquals(
+                List.of(new Day("2027-01-04", 2, 7, 0, 246, 138, 0, 0, 4594, "connection_refused", 3)),
+                HistoryFile.ask(Path.of("src/test/resources/1.2.0"), List.of()).days());
     }
 
     @Test
