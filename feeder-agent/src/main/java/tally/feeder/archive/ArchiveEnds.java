@@ -34,7 +34,7 @@ final class ArchiveEnds {
         this.key = key;
     }
 
-    /** Null if it holds no batch. The time of writing decides, since a file's name may be from before the clock was set. */
+    /** Null if it holds no batch. The later of a file's name and its time of writing decides, since either may be from before the clock was set. */
     static @Nullable ArchiveEnd find(PublicKey key, Path folder) throws IOException {
         if (!Files.isDirectory(folder)) {
             return null;
@@ -43,7 +43,12 @@ final class ArchiveEnds {
                 new TreeSet<>(Comparator.comparingLong(Dated::writtenMillis).thenComparing(Dated::file));
         try (DirectoryStream<Path> files = ArchiveFormat.files(folder)) {
             for (Path file : files) {
-                if (newest.add(new Dated(file, file.toFile().lastModified())) && newest.size() > MAX_FILES) {
+                if (newest.add(new Dated(
+                                file,
+                                Math.max(
+                                        ArchiveFormat.begunMillis(file),
+                                        file.toFile().lastModified())))
+                        && newest.size() > MAX_FILES) {
                     newest.pollFirst();
                 }
             }

@@ -16,6 +16,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.limit.BoundedMap;
+import tally.feeder.limit.UnsetClock;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.VerifiedBatch;
 
@@ -36,7 +37,11 @@ final class FeederArchive {
     private final Path folder;
     private final long maxFileBytes;
     private final Map<Long, Long> lastSequence = new BoundedMap<>(MAX_BOOTS);
-    private boolean recovered;
+    private long recoveredAt = NEVER;
+
+    /** When the archive ended before. A file that is begun before the clock is set is named for just after that, so that it is not the oldest. */
+    private long endMillis;
+
     private byte @Nullable [] info;
     private final Set<Path> openFiles;
     /** The current file's last records, oldest first. */
@@ -67,8 +72,9 @@ final class FeederArchive {
 
     /** Returns the bytes written, which are none for a batch that an earlier run has archived. */
     long append(ArchiveWriter.Item item, long now) throws IOException {
-        if (!recovered) {
+        if (recoveredAt == NEVER) {
             recover();
+            recoveredAt = now;
         }
         VerifiedBatch batch = item.batch();
         if (batch != null && batch.sequence() <= lastSequence.getOrDefault(batch.boot(), -1L)) {
@@ -83,7 +89,7 @@ final class FeederArchive {
             close(now);
         }
         long before = current == null ? 0 : current.size();
-        RecordFile file = current != null ? current : begin(item.wallMillis());
+        RecordFile file = current != null ? current : begin(item.wallMillis(), now);
         marks.add(new Mark(file.size(), now));
         if (marks.size() > MAX_MARKS) {
             marks.remove();
@@ -141,14 +147,15 @@ final class FeederArchive {
         openFiles.remove(lost.path());
         try (lost) {
             if (from < lost.size()) {
-                lost.copyTo(begin(ArchiveFormat.begunMillis(lost.path()) + 1), from);
+                lost.copyTo(begin(ArchiveFormat.begunMillis(lost.path()) + 1, now), from);
                 unsyncedSince = Math.min(unsyncedSince, now);
             }
         }
     }
 
-    private RecordFile begin(long wallMillis) throws IOException {
-        RecordFile file = new RecordFile(folder, wallMillis);
+    private RecordFile begin(long wallMillis, long now) throws IOException {
+        boolean unset = wallMillis <= endMillis && UnsetClock.shows(wallMillis, now - recoveredAt, endMillis + 1);
+        RecordFile file = new RecordFile(folder, unset ? ++endMillis : wallMillis);
         current = file;
         hour = wallMillis / HOUR;
         marks.clear();
@@ -173,7 +180,7 @@ final class FeederArchive {
         if (end != null) {
             end.heads().forEach(head -> lastSequence.put(head.boot(), head.sequence()));
             ends.accept(end);
+            endMillis = end.writtenMillis();
         }
-        recovered = true;
     }
 }

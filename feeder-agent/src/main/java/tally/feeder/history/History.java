@@ -5,6 +5,7 @@ import java.time.LocalDate;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import tally.feeder.limit.Millis;
 
 /**
  * The last 400 days on which the feeder ran, oldest first. Format 1 of its file is the heading, and then a line for each
@@ -66,9 +67,10 @@ public record History(List<Day> days) {
         return text.toString();
     }
 
-    /** The latest date, or {@link Day#UNDATED}. */
-    String lastDay() {
-        return days.isEmpty() ? Day.UNDATED : days.get(days.size() - 1).day();
+    /** When the latest day began, or 0. */
+    long lastDayMillis() {
+        String last = days.isEmpty() ? Day.UNDATED : days.get(days.size() - 1).day();
+        return last.equals(Day.UNDATED) ? 0 : dateOf(last).toEpochDay() * Millis.DAY;
     }
 
     History plus(Day more) {
@@ -118,12 +120,12 @@ public record History(List<Day> days) {
     }
 
     private static boolean isDate(String text) {
-        return text.length() == 10
-                && LocalDate.of(
-                                Integer.parseInt(text, 0, 4, 10),
-                                Integer.parseInt(text, 5, 7, 10),
-                                Integer.parseInt(text, 8, 10, 10))
-                        .toString()
-                        .equals(text);
+        return text.length() == 10 && dateOf(text).toString().equals(text);
+    }
+
+    /** The JDK's parser would cost a running feeder memory. */
+    private static LocalDate dateOf(String text) {
+        return LocalDate.of(
+                Integer.parseInt(text, 0, 4, 10), Integer.parseInt(text, 5, 7, 10), Integer.parseInt(text, 8, 10, 10));
     }
 }

@@ -11,6 +11,7 @@ import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import tally.feeder.limit.UnsetClock;
 import tally.feeder.loop.EventLoop;
 import tally.feeder.loop.Host;
 import tally.feeder.loop.Part;
@@ -23,12 +24,10 @@ import tally.feeder.status.FeederStatus;
 /** Counts the running feeder into its history, and stores that hourly and at a stop. */
 public final class HistoryRecorder implements Part {
     private static final long SAMPLE_MILLIS = MINUTE;
-    /** 2027-01-01. No clock that is set is before this release. */
-    private static final long EARLIEST_WALL_MILLIS = 1_798_761_600_000L;
+
     /** 2200-01-01. */
     private static final long LATEST_WALL_MILLIS = 7_258_118_400_000L;
-    /** For this long after a start, a date before the last stored one is taken for that of a board without a clock. */
-    private static final long CLOCK_WAIT_MILLIS = 15 * MINUTE;
+
     /** The process has promised to be gone 3 s after SIGTERM, and its relays have had two of them. */
     private static final long STOP_TIMEOUT_MILLIS = 600;
 
@@ -100,11 +99,9 @@ public final class HistoryRecorder implements Part {
 
     private String today() {
         long wall = host.wallMillis();
-        if (wall < EARLIEST_WALL_MILLIS || wall >= LATEST_WALL_MILLIS) {
-            return Day.UNDATED;
-        }
-        String day = LocalDate.ofEpochDay(wall / DAY).toString();
-        return host.now() - startedAt < CLOCK_WAIT_MILLIS && day.compareTo(earlier.lastDay()) < 0 ? Day.UNDATED : day;
+        return wall >= LATEST_WALL_MILLIS || UnsetClock.shows(wall, host.now() - startedAt, earlier.lastDayMillis())
+                ? Day.UNDATED
+                : LocalDate.ofEpochDay(wall / DAY).toString();
     }
 
     private void awaitSave(Pending<Path> pending) {
