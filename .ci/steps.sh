@@ -41,6 +41,13 @@ exits() {
     [ "$status" = "$wanted" ]
 }
 
+# Makes a minimal Debian from this machine's mirror: debian_in FOLDER SUITE [FLAG...]
+debian_in() {
+    mkdir -p "$1"
+    # shellcheck disable=SC2016 # apt expands it.
+    debootstrap --variant=minbase "${@:3}" "$2" "$1" "$(apt-get indextargets --format '$(REPO_URI)' | grep -v security | sed -n 1p)" >/dev/null
+}
+
 # Drops every packet of the connections that are open to this port now, as a router that has forgotten them does.
 forget_connections_to() {
     local port
@@ -50,13 +57,24 @@ forget_connections_to() {
     done
 }
 
-# Three real squitters of two aircraft, for ever, as AVR lines with a 12 MHz counter.
+# Three real squitters of two aircraft, for ever, as AVR lines with a 12 MHz counter: sky [SECONDS_APART]
 sky() {
     local message
     while :; do
         for message in 8D4840D6202CC371C32CE0576098 8D40621D58C382D690C8AC2863A7 8D40621D58C386435CC412692AD6; do
             printf '@%012X%s;\n' $((${EPOCHREALTIME/[.,]/} * 12 % (1 << 48))) $message
         done
+                sleep "${1:-0.1}"
+    done
+}
+
+# One of them, up to 20,000 times a second.
+flood() {
+    local counter
+    while :; do
+        counter=$((${EPOCHREALTIME/[.,]/} * 12 % (1 << 48)))
+        # shellcheck disable=SC2046 # Each is a number.
+        printf '@%012X8D40621D58C382D690C8AC2863A7;\n' $(seq $counter 600 $((counter + 600 * 1999)))
         sleep 0.1
     done
 }
