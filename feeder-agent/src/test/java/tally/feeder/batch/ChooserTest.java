@@ -122,6 +122,38 @@ class ChooserTest {
     }
 
     @Test
+    void whatRoomIsLeftIsSpreadOverTheSecondAndModeAcComesLast() {
+        for (int i = 0; i < 100; i++) {
+            squitter(i, 0xf8, 0, 0);
+            heard.set(Reception.MODE_AC, 1, 1, new byte[2], 0, 2);
+            held.add(heard);
+        }
+
+        assertEquals(25, chooser.choose(held, 25 * 24, SECOND, 0));
+        assertEquals(
+                IntStream.range(0, 25).mapToObj(i -> 8 * i + 6).toList(),
+                IntStream.range(0, 200).filter(chooser::isKept).boxed().toList());
+        assertEquals(110, chooser.choose(held, 100 * 24 + 10 * 12, SECOND, 5 * MINUTE));
+    }
+
+    @Test
+    void anAdvisoryIsNewThoughTheAircraftsEmergencyHasLeft() {
+        Emergencies emergencies = new Emergencies();
+        for (int slot : new int[] {3, 4}) {
+            emergencies.reset(slot, 0);
+        }
+        emergencies.rate(3, MessageKind.EMERGENCY, 0);
+        emergencies.sent(3, MessageKind.EMERGENCY, 0);
+
+        assertEquals(
+                List.of(false, true, true),
+                List.of(
+                        emergencies.isNew(3, MessageKind.EMERGENCY, 1000),
+                        emergencies.isNew(3, MessageKind.COLLISION_ADVISORY, 1000),
+                        emergencies.isNew(4, MessageKind.EMERGENCY, 1000)));
+    }
+
+    @Test
     void ofOneAircraftAndKindTheNewestIsKept() {
         for (int round = 0; round < 4; round++) {
             held.clear();

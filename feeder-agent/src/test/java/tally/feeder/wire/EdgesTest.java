@@ -1,0 +1,61 @@
+package tally.feeder.wire;
+
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import java.net.ProtocolException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import tally.feeder.archive.Batches;
+import tally.feeder.beast.Reception;
+
+class EdgesTest {
+    private final Identity identity = new Identity(new byte[32]);
+
+    @Test
+    void aBatchTakesUplinksUntilItIsFullAndGivesThemBack() throws ProtocolException {
+        BatchWriter writer = new BatchWriter(identity, 1);
+        Reception uplink = Batches.heard('U', 5, 6, new byte[432]);
+        while (writer.fits(uplink)) {
+            writer.add(uplink);
+        }
+        int count = writer.count();
+
+        assertEquals(Observations.MAX_BATCH_BYTES / 442, count);
+        assertEquals(count, Batches.seal(writer, 0, List.of()).count());
+    }
+
+    @Test
+    void aKeyFileGivesTheSameIdentityBack() {
+        assertEquals(
+                identity.publicKey(), Identity.fromKeyFile(identity.toKeyFile()).publicKey());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, 1, true", "0, 3, true", "2, 3, false", "0, 0, false"})
+    void onlyVersionOneIsAgreedTo(int lowest, int highest, boolean agreed) {
+        assertEquals(agreed, new WireRecord.Hello(lowest, highest, WireRecord.Hello.FEEDER).offersOurVersion());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"10.0.0.1:1, true", "[::1]:1, true", "pi4.lan:1, false"})
+    void anAddressIsToldFromAName(String text, boolean literal) {
+        assertEquals(literal, Endpoint.parse(text).isLiteral());
+    }
+
+    @Test
+    void aRelayWithoutAHostOrAUsableKeyIsRefused() {
+        for (String text : List.of(":1=" + identity.publicKey(), "a:1=", "a:1=" + "A".repeat(43) + "=")) {
+            assertThrows(IllegalArgumentException.class, () -> RelayAddress.parse(text), text);
+        }
+    }
+
+    @Test
+    void eachClockHasItsName() {
+        assertEquals(
+                List.of("dump1090", "other (9)"),
+                List.of(ClockClass.labelOf(ClockClass.DUMP1090.number()), ClockClass.labelOf(9)));
+    }
+}
