@@ -13,6 +13,7 @@ import tally.feeder.settings.BadSetting;
 import tally.feeder.status.Prometheus;
 import tally.feeder.status.RecordJson;
 import tally.feeder.status.ServiceStatus;
+import tally.feeder.status.SinkStatus;
 import tally.feeder.status.StatusText;
 
 /** The {@code status} command. */
@@ -39,7 +40,8 @@ final class Status {
         ServiceStatus report = named ? StatusClient.ask(call.configuration().state()) : StatusClient.ask(unit);
 
         if (call.has(Flag.PROMETHEUS)) {
-            out.print(Prometheus.of(report, unit.isSink(), unit.instance(), System.currentTimeMillis()));
+            out.print(new Prometheus(unit.isSink() || report instanceof SinkStatus, unit.instance())
+                    .of(report, System.currentTimeMillis()));
         } else {
             out.print(call.has(Flag.JSON) ? RecordJson.write(report) + "\n" : StatusText.of(report));
         }

@@ -122,10 +122,8 @@ public final class Service implements AutoCloseable {
                         ? status.get()
                         : new ServiceStatus.NoReport(ServiceStatus.State.DEGRADED, "degraded: a system call hangs"));
         if (metricsFile != null) {
-            metrics = new MetricsFile(
-                    host,
-                    metricsFile,
-                    () -> Prometheus.of(status.get(), unit.isSink(), unit.instance(), host.wallMillis()));
+            Prometheus prometheus = new Prometheus(unit.isSink(), unit.instance());
+            metrics = new MetricsFile(host, metricsFile, () -> prometheus.of(status.get(), host.wallMillis()));
             loop.add(metrics);
         }
         loop.serve(() -> status.get().summary());

@@ -16,9 +16,9 @@ import tally.feeder.problem.StateLog;
 
 /** Replaces the file for node_exporter, whole, at least every 15 seconds. */
 public final class MetricsFile implements Part {
-    private static final long INTERVAL_MILLIS = 13 * SECOND;
+    private static final long INTERVAL_MILLIS = 13_500;
     /** A loop that wakes every second is never woken for this. */
-    private static final long SLACK_MILLIS = 1500;
+    private static final long SLACK_MILLIS = 1200;
 
     private final Host host;
     private final Path file;

@@ -1,12 +1,11 @@
 package tally.feeder.status;
 
 import static tally.feeder.limit.Millis.SECOND;
-import static tally.feeder.status.Exposition.label;
+import static tally.feeder.status.Exposition.labels;
 
 import org.jspecify.annotations.Nullable;
 import tally.feeder.archive.ArchiveStatus;
 import tally.feeder.beast.LeftOut;
-import tally.feeder.problem.Format;
 import tally.feeder.problem.Problem;
 import tally.feeder.relay.RelayStatus;
 import tally.feeder.sink.KnownFeederStatus;
@@ -16,54 +15,50 @@ import tally.feeder.wire.PublicKey;
 
 /** A status as metrics. */
 public final class Prometheus {
+    private static final Object[] NONE = {};
+
     private final Exposition out;
 
-    private Prometheus(Exposition out) {
-        this.out = out;
+    /** {@code instance} names a further antenna, whose series must differ from the first one's. */
+    public Prometheus(boolean sink, @Nullable String instance) {
+        out = new Exposition(
+                sink ? "tally_sink_" : "tally_feeder_", instance == null ? NONE : labels("antenna", instance));
     }
 
-    /** {@code instance} names a further antenna, whose series must differ from the first one's. */
-    public static String of(ServiceStatus status, boolean sink, @Nullable String instance, long wallMillis) {
-        Exposition out = new Exposition(
-                sink || status instanceof SinkStatus ? "tally_sink_" : "tally_feeder_",
-                instance == null ? "" : label("antenna", instance));
-        out.add("feeding", "1 while all is well, as status exits 0.", "", status.isFeeding());
-        out.add("report_timestamp_seconds", "When this was written.", "", wallMillis / SECOND);
+    public String of(ServiceStatus status, long wallMillis) {
+        out.add("feeding", "1 while all is well, as status exits 0.", NONE, status.isFeeding());
+        out.add("report_timestamp_seconds", "When this was written.", NONE, wallMillis / SECOND);
         if (status instanceof FeederStatus ofFeeder) {
-            new Prometheus(out).feeder(ofFeeder);
+            feeder(ofFeeder);
         } else if (status instanceof SinkStatus ofSink) {
-            new Prometheus(out).sink(ofSink);
+            sink(ofSink);
         }
-        return out.toString();
+        return out.takeText();
     }
 
     private void head(String software, PublicKey key, long uptimeSeconds, @Nullable Problem problem) {
-        out.add(
-                "info",
-                "The release and the public key.",
-                label("software", software) + label("key", key.toString()),
-                1);
-        out.add("uptime_seconds", "Since the start.", "", uptimeSeconds);
+        out.add("info", "The release and the public key.", labels("software", software, "key", key), 1);
+        out.add("uptime_seconds", "Since the start.", NONE, uptimeSeconds);
         problem("general", problem);
     }
 
     private void feeder(FeederStatus status) {
         head(status.software(), status.key(), status.uptimeS(), status.problem());
-        out.add("sealed_batches_total", "Batches signed.", "", status.sealedBatches());
-        out.add("ceiling_dropped_receptions_total", "Dropped for the ceiling.", "", status.ceilingDropped());
-        out.add("line_dropped_receptions_total", "Dropped for a narrow line.", "", status.lineDropped());
+        out.add("sealed_batches_total", "Batches signed.", NONE, status.sealedBatches());
+        out.add("ceiling_dropped_receptions_total", "Dropped for the ceiling.", NONE, status.ceilingDropped());
+        out.add("line_dropped_receptions_total", "Dropped for a narrow line.", NONE, status.lineDropped());
         FeederStatus.BudgetUse budget = status.budget();
         if (budget != null) {
-            out.add("budget_bytes", "The budget for a month.", "", budget.bytesPerMonth());
-            out.add("budget_charged_bytes_total", "What crossed the line, with TCP/IP.", "", budget.chargedBytes());
-            out.add("budget_dropped_receptions_total", "Dropped for the budget.", "", budget.dropped());
+            out.add("budget_bytes", "The budget for a month.", NONE, budget.bytesPerMonth());
+            out.add("budget_charged_bytes_total", "What crossed the line, with TCP/IP.", NONE, budget.chargedBytes());
+            out.add("budget_dropped_receptions_total", "Dropped for the budget.", NONE, budget.dropped());
         }
         status.sources().forEach(this::source);
         status.relays().forEach(this::relay);
     }
 
     private void source(SourceStatus source) {
-        String labels = label("source", source.name());
+        Object[] labels = labels("source", source.name());
         out.add("source_up", "1 while the source works.", labels, source.state().isHealthy());
         out.add("source_receptions_total", "This antenna's own receptions.", labels, source.receptions());
         source.leftOut().forEach((why, count) -> {
@@ -73,7 +68,7 @@ public final class Prometheus {
                 out.add(
                         "source_left_out_total",
                         "Frames and lines that were not published.",
-                        labels + label("reason", Format.key(why)),
+                        labels("source", source.name(), "reason", why),
                         count);
             }
         });
@@ -81,7 +76,7 @@ public final class Prometheus {
     }
 
     private void relay(RelayStatus relay) {
-        String labels = label("relay", relay.address());
+        Object[] labels = labels("relay", relay.address());
         out.add("relay_feeding", "1 while the relay keeps up.", labels, relay.state() == RelayStatus.State.FEEDING);
         out.add("relay_sent_bytes_total", "Bytes that it acknowledged.", labels, relay.sentBytes());
         out.add("relay_sent_receptions_total", "Receptions that it acknowledged.", labels, relay.sentReceptions());
@@ -102,7 +97,7 @@ public final class Prometheus {
         head(status.software(), status.key(), status.uptimeS(), status.problem());
         status.feeders().forEach(this::knownFeeder);
         for (OutputStatus output : status.outputs()) {
-            String labels = label("output", output.address());
+            Object[] labels = labels("output", output.address());
             out.add("output_readers", "Decoders that read the output.", labels, output.readers());
             out.add(
                     "output_unread_receptions_total",
@@ -117,15 +112,15 @@ public final class Prometheus {
         }
         ArchiveStatus archive = status.archive();
         if (archive != null) {
-            out.add("archive_written_bytes_total", "Bytes archived.", "", archive.bytes());
-            out.add("archive_lost_batches_total", "Batches verified and not archived.", "", archive.lostBatches());
-            out.add("archive_size_bytes", "All its files.", "", archive.sizeBytes());
+            out.add("archive_written_bytes_total", "Bytes archived.", NONE, archive.bytes());
+            out.add("archive_lost_batches_total", "Batches verified and not archived.", NONE, archive.lostBatches());
+            out.add("archive_size_bytes", "All its files.", NONE, archive.sizeBytes());
             problem("archive", archive.problem());
         }
     }
 
     private void knownFeeder(KnownFeederStatus feeder) {
-        String labels = label("feeder", feeder.name() == null ? feeder.key().toString() : feeder.name());
+        Object[] labels = labels("feeder", feeder.name() == null ? feeder.key() : feeder.name());
         out.add("feeder_connected", "1 unless the feeder is away.", labels, feeder.isConnected());
         out.add("feeder_receptions_total", "Receptions verified.", labels, feeder.receptions());
         out.add(
@@ -164,7 +159,7 @@ public final class Prometheus {
             out.add(
                     "problem",
                     "1 for each present problem.",
-                    label("subject", subject) + label("problem", problem.kind().label()),
+                    labels("subject", subject, "problem", problem.kind().label()),
                     1);
         }
     }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
-import java.nio.channels.Channels;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
@@ -23,6 +23,7 @@ import java.nio.file.attribute.PosixFileAttributeView;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 
 /** Small text files, read within a limit and written whole or not at all. */
 public final class TextFiles {
@@ -31,6 +32,8 @@ public final class TextFiles {
 
     /** Above a full hints file, which is the largest that this program reads. */
     private static final int MAX_BYTES = 256 * 1024;
+
+    private static final Set<OpenOption> CREATING = Set.of(StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE);
 
     /** A step in writing a file. */
     private interface Step {
@@ -78,8 +81,10 @@ public final class TextFiles {
     public static void publish(Path file, String text) throws IOException {
         // Far cheaper than the careful way. Making the file anew follows no link that stood in its place.
         Path temporary = file.resolveSibling(file.getFileName() + ".new");
-        Files.deleteIfExists(temporary);
-        Files.write(temporary, text.getBytes(UTF_8), StandardOpenOption.CREATE_NEW);
+        temporary.toFile().delete();
+        try (FileChannel out = FileChannel.open(temporary, CREATING)) {
+            writeAll(out, text.getBytes(UTF_8));
+        }
         setPermissions(temporary, READABLE);
         rename(temporary, file);
     }
@@ -153,7 +158,7 @@ public final class TextFiles {
                     StandardOpenOption.WRITE,
                     StandardOpenOption.TRUNCATE_EXISTING,
                     LinkOption.NOFOLLOW_LINKS)) {
-                Channels.newOutputStream(out).write(content);
+                writeAll(out, content);
                 out.force(true);
             }
             place.apply(temporary);
@@ -162,6 +167,12 @@ public final class TextFiles {
             }
         } finally {
             Files.deleteIfExists(temporary);
+        }
+    }
+
+    private static void writeAll(FileChannel out, byte[] content) throws IOException {
+        for (ByteBuffer left = ByteBuffer.wrap(content); left.hasRemaining(); ) {
+            out.write(left);
         }
     }
 

@@ -1,5 +1,6 @@
 package tally.feeder.sim;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.limit.Millis.HOUR;
 import static tally.feeder.limit.Millis.SECOND;
@@ -17,7 +18,7 @@ class MetricsTest {
     private final FakeRelay relay = station.addRelay("north");
 
     private String metrics(String instance) {
-        return Prometheus.of(station.status(), false, instance, station.world.wallMillis());
+        return new Prometheus(false, instance).of(station.status(), station.world.wallMillis());
     }
 
     @Test
@@ -42,6 +43,19 @@ class MetricsTest {
                 metrics(null));
         assertTrue(
                 metrics("a\"b").lines().allMatch(line -> line.startsWith("#") || line.contains("{antenna=\"a\\\"b\"")));
+    }
+
+    @Test
+    void linesThatAreKeptGiveTheSameTextAsFreshOnes() {
+        Prometheus kept = new Prometheus(false, null);
+        for (FakeRelay.Mood mood : List.of(
+                FakeRelay.Mood.HEALTHY, FakeRelay.Mood.DOWN, FakeRelay.Mood.WRONG_KEY, FakeRelay.Mood.HEALTHY)) {
+            relay.become(mood);
+            for (int i = 0; i < 20; i++) {
+                station.runFor(40 * SECOND);
+                assertEquals(metrics(null), kept.of(station.status(), station.world.wallMillis()));
+            }
+        }
     }
 
     @Test

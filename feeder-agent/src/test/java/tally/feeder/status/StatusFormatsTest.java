@@ -22,7 +22,7 @@ class StatusFormatsTest {
 
         assertEquals(read(kind + ".json"), RecordJson.write(status) + "\n");
         assertEquals(read(kind + ".txt"), StatusText.of(status));
-        assertEquals(read(kind + ".prom"), Prometheus.of(status, false, null, 1000));
+        assertEquals(read(kind + ".prom"), new Prometheus(kind.equals("sink"), null).of(status, 1000));
     }
 
     @Test
