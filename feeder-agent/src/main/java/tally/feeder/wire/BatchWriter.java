@@ -20,7 +20,7 @@ public final class BatchWriter {
     private final ByteBuffer buffer = ByteBuffer.wrap(bytes);
     private final byte[] signature = new byte[Wire.SIGNATURE_BYTES];
     private final byte[] predecessor = new byte[Wire.HASH_BYTES];
-    private final Blake2s blake2s = new Blake2s();
+
     private long sequence;
     private int end = OBSERVATIONS_AT;
     private int count;
@@ -64,7 +64,7 @@ public final class BatchWriter {
                 count);
         identity.sign(bytes, end, signature);
         buffer.position(end).put(signature).flip().position(START);
-        blake2s.hash(bytes, START, buffer.remaining(), predecessor);
+        Blake2s.hash(buffer, predecessor);
         end = OBSERVATIONS_AT;
         count = 0;
         return buffer;

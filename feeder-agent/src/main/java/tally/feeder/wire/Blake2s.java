@@ -1,26 +1,58 @@
 package tally.feeder.wire;
 
 import com.southernstorm.noise.crypto.Blake2sMessageDigest;
-import java.security.DigestException;
+import com.sun.jna.Native;
+import com.sun.jna.NativeLong;
+import com.sun.jna.Pointer;
+import java.nio.ByteBuffer;
+import java.security.MessageDigest;
+import org.jspecify.annotations.Nullable;
 
-/** BLAKE2s-256. One instance hashes any number of times without allocating. */
+/** BLAKE2s-256, of every batch. libgcrypt's is several times faster than noise-java's, above all under a 32-bit Java. */
 final class Blake2s {
-    private final Blake2sMessageDigest digest = new Blake2sMessageDigest();
+    private static final int ALGORITHM = 322;
+    private static final int TEST_ALGORITHM = 8;
+
+    /** The packages depend on libgcrypt. A checkout needs only Java, and in FIPS mode the library has no BLAKE2s. */
+    private static final boolean NATIVE = load();
+
+    private Blake2s() {}
 
     static byte[] of(byte[] bytes) {
         byte[] hash = new byte[Wire.HASH_BYTES];
-        new Blake2s().hash(bytes, 0, bytes.length, hash);
+        hash(ByteBuffer.wrap(bytes), hash);
         return hash;
     }
 
-    void hash(byte[] bytes, int offset, int length, byte[] into) {
-        // Unlike every other MessageDigest, this one does not reset itself after digest().
-        digest.reset();
-        digest.update(bytes, offset, length);
-        try {
-            digest.digest(into, 0, Wire.HASH_BYTES);
-        } catch (DigestException e) {
-            throw new IllegalStateException(e);
+    /** Of what remains in the buffer, which stays as it is. */
+    static void hash(ByteBuffer bytes, byte[] into) {
+        if (NATIVE) {
+            gcry_md_hash_buffer(ALGORITHM, into, bytes, new NativeLong(bytes.remaining()));
+        } else {
+            hashInJava(bytes, into);
         }
     }
+
+    static void hashInJava(ByteBuffer bytes, byte[] into) {
+        MessageDigest digest = new Blake2sMessageDigest();
+        digest.update(bytes.duplicate());
+        System.arraycopy(digest.digest(), 0, into, 0, Wire.HASH_BYTES);
+    }
+
+    private static boolean load() {
+        try {
+            Native.register(Blake2s.class, "libgcrypt.so.20");
+        } catch (UnsatisfiedLinkError notInstalled) {
+            return false;
+        }
+        gcry_check_version(null);
+        return gcry_md_algo_info(ALGORITHM, TEST_ALGORITHM, null, null) == 0;
+    }
+
+    private static native Pointer gcry_check_version(@Nullable Pointer least);
+
+    private static native int gcry_md_algo_info(
+            int algorithm, int what, @Nullable Pointer buffer, @Nullable Pointer length);
+
+    private static native void gcry_md_hash_buffer(int algorithm, byte[] digest, ByteBuffer bytes, NativeLong length);
 }

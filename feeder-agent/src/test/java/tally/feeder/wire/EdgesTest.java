@@ -1,10 +1,13 @@
 package tally.feeder.wire;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import java.net.ProtocolException;
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,6 +28,21 @@ class EdgesTest {
 
         assertEquals(Observations.MAX_BATCH_BYTES / 442, count);
         assertEquals(count, Batches.seal(writer, 0, List.of()).count());
+    }
+
+    @Test
+    void bothHashesAgreeAtAnyOffsetAndLength() {
+        Random random = new Random(1);
+        byte[] bytes = new byte[70_000];
+        random.nextBytes(bytes);
+        for (int i = 0; i < 300; i++) {
+            ByteBuffer part = ByteBuffer.wrap(bytes, random.nextInt(100), i < 200 ? i : random.nextInt(65_536));
+            byte[] fast = new byte[32];
+            byte[] plain = new byte[32];
+            Blake2s.hash(part, fast);
+            Blake2s.hashInJava(part, plain);
+            assertArrayEquals(plain, fast);
+        }
     }
 
     @Test
