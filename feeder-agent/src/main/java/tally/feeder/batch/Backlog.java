@@ -8,7 +8,7 @@ import tally.feeder.wire.Wire;
 /**
  * The sealed batches that a relay may still be sent. It owns every batch; a relay holds only a sequence number.
  *
- * <p>Those of the last 30 seconds, within 4 MiB, are <i>fresh</i>. Older ones are kept only while a relay that archives
+ * <p>Those of the last 30 seconds, within 4 MiB, are <i>fresh</i>, until every relay has surely read them. Older ones are kept only while a relay that archives
  * needs them.
  */
 public final class Backlog {
@@ -27,6 +27,7 @@ public final class Backlog {
     private long oldestFresh;
     private long next;
     private long neededFrom = Long.MAX_VALUE;
+    private long unreadFrom;
 
     /** Batches that are no longer fresh are kept while all fit into {@code maxBytes}, and into 32 MiB. */
     public Backlog(Host host, long maxBytes) {
@@ -85,9 +86,15 @@ public final class Backlog {
         neededFrom = sequence;
     }
 
+    /** Every relay has surely read the batches before this one. */
+    public void releaseBefore(long sequence) {
+        unreadFrom = sequence;
+    }
+
     void expire(long now) {
         while (oldestFresh < next
-                && (now - sealedAt(oldestFresh) >= Timers.MAX_BATCH_AGE_MILLIS
+                && (oldestFresh < unreadFrom
+                        || now - sealedAt(oldestFresh) >= Timers.MAX_BATCH_AGE_MILLIS
                         || bytesFrom(oldestFresh) > MAX_FRESH_BYTES)) {
             oldestFresh++;
         }

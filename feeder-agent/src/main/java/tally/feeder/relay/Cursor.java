@@ -75,11 +75,9 @@ final class Cursor {
         skipExpired();
     }
 
-    /** The oldest batch that the backlog must keep for this relay when it is no longer fresh, or the highest long. */
+    /** The oldest batch that a new session might have to be sent. */
     long neededFrom(long now) {
-        return archives
-                ? Math.min(unread(now), inFlight.isEmpty() ? next : inFlight.element().sequence)
-                : Long.MAX_VALUE;
+        return Math.min(unread(now), inFlight.isEmpty() ? next : inFlight.element().sequence);
     }
 
     /** What the batches that are not yet written will cost on the line. */

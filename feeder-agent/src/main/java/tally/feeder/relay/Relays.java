@@ -42,16 +42,20 @@ public final class Relays {
     public long poll(long now) {
         long deadline = NEVER;
         long neededFrom = Long.MAX_VALUE;
+        long unreadFrom = context.backlog().next();
         long owedBytes = 0;
         lineRate = 0;
         for (int i = 0; i < all.size(); i++) {
             Relay relay = all.get(i);
             deadline = Math.min(deadline, relay.poll(now));
-            neededFrom = Math.min(neededFrom, relay.cursor().neededFrom(now));
+            long needed = relay.cursor().neededFrom(now);
+            unreadFrom = Math.min(unreadFrom, needed);
+            neededFrom = relay.cursor().archives() ? Math.min(neededFrom, needed) : neededFrom;
             owedBytes += relay.cursor().owedBytes();
             lineRate = Math.max(lineRate, relay.lineRate());
         }
         context.backlog().keepFrom(neededFrom);
+        context.backlog().releaseBefore(unreadFrom);
         context.budget().setOwed(owedBytes);
         lineRate = lineRate == LineGauge.WIDE ? 0 : lineRate;
         for (int i = 0; i < all.size() && lineRate > 0; i++) {

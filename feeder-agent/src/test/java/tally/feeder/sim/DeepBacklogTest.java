@@ -45,6 +45,16 @@ class DeepBacklogTest {
     }
 
     @Test
+    void whatEveryRelayHasSurelyReadIsNotKept() {
+        station.receiver.burst = 1250;
+        station.runFor(20 * SECOND);
+        long perSecond = station.status().sentBytes() / 20;
+        station.runFor(MINUTE);
+
+        assertTrue(station.world.allocatedBytes < 10 * perSecond, station.world.allocatedBytes + " bytes");
+    }
+
+    @Test
     void pastThirtyTwoMebibytesTheOldestIsMissedAndCounted() {
         station.receiver.burst = 1250;
         outage(FakeRelay.Mood.DOWN, 6 * MINUTE);
