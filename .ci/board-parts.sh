@@ -91,13 +91,14 @@ usb() {
 
 # cut_and_recover COMMAND..., which has to cut the power
 cut_and_recover() {
-    local before sealed from=$SECONDS remembered run
-    read -r sealed run < <(report tally-feeder '"\(.sealed_batches) \(.uptime_s)"' | tr -d '"')
+    local before sealed from=$SECONDS remembered cut_time
+    sealed=$(report tally-feeder .sealed_batches)
     verify_archive
     before=$(($(verified '.feeders[0].batches') - $(report tally-feeder '.relays[0].sent_batches')))
     remembered=$(board "cat $state/history 2>/dev/null || true" | awk '{ sum += $5 } END { print sum + 0 }')
+    cut_time=
     "$@"
-    sealed=$((sealed + SECONDS - from))
+    sealed=$((sealed + ${cut_time:-$SECONDS} - from))
     boot
     expect "both services feed by themselves" within 180 feeds
     expect "under the same keys" test "$(report tally-feeder .key) $(report tally-feeder-sink .key)" = "\"$key\" \"${relay#*=}\""
@@ -106,7 +107,7 @@ cut_and_recover() {
     expect "nothing was set aside or left half written" exits 1 board "compgen -G '$state/*.damaged' || compgen -G '$state/.h*'"
     expect "the archive verifies" verify_archive
     lost=$((before + sealed + $(report tally-feeder '.relays[0].sent_batches') - $(verified '.feeders[0].batches')))
-    expect "and lacks $lost s or less of a run of $((run)) s and more" test $lost -le 60
+    expect "and lacks $lost s at most" test $lost -le 60
 }
 
 cut_after() {
@@ -117,6 +118,7 @@ cut_after() {
 
 cut_while_booting() {
     cut_after 0
+    cut_time=$SECONDS
     switch_on
     cut_after $((10 + RANDOM % 30))
 }
@@ -138,6 +140,10 @@ power_cuts() {
     done
 }
 
+only_torn_files_wait() {
+    verify_archive && [ "$(head -qc 16 "$work"/archive/*/*.tally | grep -ac 'archive 1')" -le "$(verified '(.torn_tails | length) + 1')" ]
+}
+
 no_clock() {
     local today file gone=0 kept=999
     shut_down
@@ -156,9 +162,6 @@ no_clock() {
     expect "and no batch is there twice" exits 0 verified '.feeders[0].repeated_batches == 0'
     let_pass 7200
     board systemctl restart tally-feeder-sink
-    only_torn_files_wait() {
-        verify_archive && [ "$(head -qc 16 "$work"/archive/*/*.tally | grep -ac 'archive 1')" -le "$(verified '(.torn_tails | length) + 1')" ]
-    }
     expect "the files of both dates are packed" within 180 only_torn_files_wait
     board "cp /etc/tally-feeder-sink.conf /run/sink.conf; echo archive-limit = $(($(cat "$work"/archive/*/*.tally | wc -c) * 2 / 3)) B >>/etc/tally-feeder-sink.conf
         systemctl restart tally-feeder-sink; cp /run/sink.conf /etc/tally-feeder-sink.conf"
@@ -225,7 +228,7 @@ card() {
     unplug radio
     shut_down
     boot '' -smp 1 -icount shift=0,sleep=off
-    read -r process disk < <(board 'systemd-run --quiet socat -U TCP-LISTEN:30005,bind=127.0.0.1,fork "SYSTEM:bash -c \". /opt/steps.sh; sky 3\""
+    read -r process disk < <(board 'systemd-run --quiet socat -U TCP-LISTEN:30005,bind=127.0.0.1,fork "SYSTEM:bash -c \". /opt/steps.sh; pause=3 sky\""
         systemctl stop "*.timer"; sleep 120; io=/proc/$(systemctl show --value -p MainPID tally-feeder)/io
         written() { echo $(awk "/^write_bytes/ { print \$2 }" $io) $(($(awk "{ print \$7 }" /sys/block/vda/stat) * 512)); }
         sync; sleep 60; read -r process disk < <(written); sleep 3600; read -r process2 disk2 < <(written)

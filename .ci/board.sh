@@ -3,8 +3,8 @@
 # shellcheck disable=SC2154 # board-test sets arch and work.
 
 case $arch in
-arm64) kernel=linux-image-arm64 machine=(qemu-system-aarch64 -M virt -cpu cortex-a53) ;;
-armhf) kernel=linux-image-armmp machine=(qemu-system-arm -M "virt,highmem=off" -cpu cortex-a7) ;;
+arm64) kernel=linux-image-arm64 elf_machine='\xb7\x00' machine=(qemu-system-aarch64 -M virt -cpu cortex-a53) ;;
+armhf) kernel=linux-image-armmp elf_machine='\x28\x00' machine=(qemu-system-arm -M "virt,highmem=off" -cpu cortex-a7) ;;
 *)
     echo "usage: .ci/board-test [arm64|armhf] [PART...]" >&2
     exit 64
@@ -19,7 +19,7 @@ make_base() {
     if ! chroot "$base" /bin/true 2>/dev/null; then
         # This machine cannot run the board's programs, so qemu does while they are installed.
         mountpoint -q /proc/sys/fs/binfmt_misc || mount -t binfmt_misc none /proc/sys/fs/binfmt_misc
-        printf ':tally-board:M:18:%s::/usr/bin/qemu-%s-static:F' "$([ "$arch" = armhf ] && echo '\x28\x00' || echo '\xb7\x00')" \
+        printf ':tally-board:M:18:%s::/usr/bin/qemu-%s-static:F' "$elf_machine" \
             "${machine[0]##*-}" >/proc/sys/fs/binfmt_misc/register
         trap 'echo -1 >/proc/sys/fs/binfmt_misc/tally-board' EXIT
     fi
@@ -52,7 +52,7 @@ make_disk() {
         exec socat -t 9999 TCP-LISTEN:2000,reuseaddr,fork EXEC:bash,stderr'
     # shellcheck disable=SC2016 # The board expands it.
     start_at_boot "$root" clock 'sleep 60; date -s @$((switched_on + $(cut -d. -f1 /proc/uptime))); touch /run/clock-is-set'
-        # shellcheck disable=SC2016 # The board expands it.
+    # shellcheck disable=SC2016 # The board expands it.
     start_at_boot "$root" decoder '[ -z "$busy_decoder" ] || { yes & yes & yes; } >/dev/null; exit 0'
     mke2fs -q -t ext4 -E lazy_itable_init=0 -d "$root" "$work/disk" 3G >/dev/null
     rm -rf --one-file-system "$root"

@@ -57,14 +57,14 @@ forget_connections_to() {
     done
 }
 
-# Three real squitters of two aircraft, for ever, as AVR lines with a 12 MHz counter: sky [SECONDS_APART]
+# Three real squitters of two aircraft, for ever, as AVR lines with a 12 MHz counter, $pause seconds apart.
 sky() {
     local message
     while :; do
         for message in 8D4840D6202CC371C32CE0576098 8D40621D58C382D690C8AC2863A7 8D40621D58C386435CC412692AD6; do
             printf '@%012X%s;\n' $((${EPOCHREALTIME/[.,]/} * 12 % (1 << 48))) $message
         done
-                sleep "${1:-0.1}"
+        sleep "${pause-0.1}"
     done
 }
 
