@@ -21,7 +21,7 @@ verify_archive() {
     rm -rf "$work/archive"
     socat -t 999 - TCP:127.0.0.1:2000 <<<"tar -C ${archive%/*} -c archive 2>/dev/null" | tar -C "$work" -xm
     for file in "$work"/archive/*/*.tally; do
-        born_in[$file]=${born_in[$file]-$cuts}
+        born_in[$file]=${born_in[$file]-$boots}
     done
     $native verify --json "$work/archive" >"$work/verified" || { cat "$work/verified" && false; }
 }
@@ -41,6 +41,7 @@ cut_at() {
     board "{ $3; } >/dev/null 2>&1 & until compgen -G '$1' >/dev/null; do ((SECONDS < 300)) || exit; done
         [ $pause = 0.000 ] || sleep $pause; echo b >/proc/sysrq-trigger" || true
     expect "cut $((++cuts)) came $pause s after $1 appeared" within 10 exits 1 kill -0 "$emulator"
+    wait "$emulator"
 }
 
 new_owner() {
@@ -145,9 +146,10 @@ only_torn_files_wait() {
 }
 
 no_clock() {
-    local today file gone=0 kept=999
+    local today file filler gone=0 kept=999
+    verify_archive
     shut_down
-    cuts=$((cuts + 1)) ahead=$((ahead + 2 * 86400))
+    ahead=$((ahead + 2 * 86400))
     boot
     expect "it feeds before it knows the time" within 180 feeds
     expect "which is the same old date" test "$(board date +%s)" -lt $((EPOCHSECONDS - 86400))
@@ -163,10 +165,12 @@ no_clock() {
     let_pass 7200
     board systemctl restart tally-feeder-sink
     expect "the files of both dates are packed" within 180 only_torn_files_wait
-    board "cp /etc/tally-feeder-sink.conf /run/sink.conf; echo archive-limit = $(($(cat "$work"/archive/*/*.tally | wc -c) * 2 / 3)) B >>/etc/tally-feeder-sink.conf
-        systemctl restart tally-feeder-sink; cp /run/sink.conf /etc/tally-feeder-sink.conf"
+    # A file that no sink wrote counts, and is never deleted. It leaves room for two thirds of the rest.
+    filler=$archive/$(basename "$work"/archive/*)/19990101T000000.000Z.tally
+    board "truncate -s $((1000000 - $(cat "$work"/archive/*/*.tally | wc -c) * 2 / 3)) $filler
+        echo archive-limit = 1 MB >>/etc/tally-feeder-sink.conf; systemctl restart tally-feeder-sink"
     expect "a limit deletes" within 60 prints 'to stay within archive-limit' board journalctl -u tally-feeder-sink
-    board systemctl restart tally-feeder-sink
+    board "rm $filler; sed -i '/^archive-limit/d' /etc/tally-feeder-sink.conf; systemctl restart tally-feeder-sink"
     expect "what is left verifies" verify_archive
     for file in "${!born_in[@]}"; do
         if [ -e "$file" ]; then
@@ -176,7 +180,7 @@ no_clock() {
         fi
     done
     expect "it deleted up to boot $gone, and kept from boot $kept on" test $gone -le $kept
-    cuts=$((cuts - 1))
+    expect "it feeds on" within 120 feeds
 }
 
 peak() { board "echo \$((\$(cat /sys/fs/cgroup/system.slice/$1.service/memory.peak) >> 20)) MiB with its cache, \$((\$(awk '/VmHWM/ { print \$2 }' /proc/\$(systemctl show --value -p MainPID $1)/status) >> 10)) MiB RSS"; }

@@ -79,7 +79,7 @@ switch_on() {
         -chardev "socket,id=radio,path=$work/radio,reconnect=1" -device usb-serial,chardev=radio,serial=RADIO \
         -chardev "socket,id=modem,path=$work/modem,reconnect=1" -device usb-serial,chardev=modem,serial=MODEM \
         "${@:2}" 2>>"$work/console" &
-    emulator=$!
+    emulator=$! boots=$((${boots-0} + 1))
 }
 
 answers() { [ "$(timeout 3 socat -t 3 - TCP:127.0.0.1:2000 <<<'echo up')" = up ]; }
