@@ -30,6 +30,17 @@ public final class SettingsEditor {
         lines.replaceAll(line -> line.isBlank() || line.startsWith("#") ? line : "#" + line.replace("\0", ""));
     }
 
+    /** Unlike {@link #apply}, it leaves no comment. */
+    public void deleteRelay(Entry removed) throws BadSetting {
+        for (int i = lines.size() - 1; i >= 0; i--) {
+            Entry old = read(lines.get(i));
+            if (old != null && old.setting() == Setting.RELAY && addressOf(old).equals(addressOf(removed))) {
+                lines.remove(i);
+                changes.add("removed relay = " + old.value());
+            }
+        }
+    }
+
     /** Makes the file read as these entries. What is no longer set stays as a comment. */
     public void apply(Entries wanted) throws BadSetting {
         for (Setting<?> setting : known) {

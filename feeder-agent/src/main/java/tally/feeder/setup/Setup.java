@@ -66,10 +66,9 @@ public final class Setup {
                 && (!configured || flags.all().isEmpty());
         List<Entry> relays = entries.every(Setting.RELAY);
         for (String address : removedRelays) {
-            remove(
-                    new Entry(Setting.RELAY, SettingsFile.plainSpaces(address), "--remove-relay"),
-                    relays,
-                    flags.has(Setting.RELAY));
+            Entry removed = new Entry(Setting.RELAY, SettingsFile.plainSpaces(address), "--remove-relay");
+            remove(removed, relays, flags.has(Setting.RELAY));
+            editor.deleteRelay(removed);
         }
         flags.every(Setting.RELAY).forEach(relay -> Interview.addRelay(relays, relay));
         entries = entries.overriddenBy(flags).overriddenBy(Entries.of(relays));

@@ -142,8 +142,7 @@ class SetupTest {
                 StandardOpenOption.APPEND);
 
         assertEquals(0, setup("", "--relay", near.relay(), "--remove-relay", "Gone.Example:1"));
-        assertTrue(
-                Files.readString(config).endsWith("relay = " + near.relay() + " # the club\n#relay = " + other + "\n"));
+        assertTrue(Files.readString(config).endsWith("relay = " + near.relay() + " # the club\n"));
         for (String address : List.of("gone.example:1", near.relay())) {
             assertThrows(BadSetting.class, () -> setup("", "--remove-relay", address));
         }
