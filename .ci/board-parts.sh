@@ -197,8 +197,9 @@ memory() {
     board systemctl start tally-feeder-sink
     expect "and is delivered" within 400 feeds
     expect "the feeder peaked at $(peak tally-feeder)" never_restarted
+    board systemctl stop tally-feeder-sink
     let_pass 7200
-    board systemctl restart tally-feeder-sink
+    board systemctl start tally-feeder-sink
     board 'timeout 400 socat -u TCP:127.0.0.1:10905 /dev/null' >/dev/null &
     reader=$!
     expect "the sink packs the backlog while it serves" within 400 report tally-feeder-sink \
