@@ -100,7 +100,8 @@ public final class Sealer implements ReceptionConsumer {
     }
 
     private boolean isGathering(long now) {
-        boolean early = now - heldClearedAt < allowance.gatherMillis() - SECOND / 2;
+        long gather = allowance.gatherMillis();
+        boolean early = gather > SECOND && now - heldClearedAt < gather - SECOND / 2;
         return early && held.size() > allowance.burstBytes(now);
     }
 
