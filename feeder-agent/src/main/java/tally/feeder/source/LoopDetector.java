@@ -52,8 +52,10 @@ final class LoopDetector {
         } else if (contains(set, fingerprint)) {
             boolean again = now - repeatedAt < CALM_MILLIS;
             repeatedAt = now;
-            withheldAt = again ? now : withheldAt;
-            return again;
+            if (again) {
+                withheldAt = now;
+                return true;
+            }
         }
         fingerprints[set * WAYS + (nextWay[set]++ & (WAYS - 1))] = fingerprint;
         return false;
