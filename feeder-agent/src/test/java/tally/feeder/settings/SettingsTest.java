@@ -267,8 +267,8 @@ class SettingsTest {
                 Setting.ofFeeder()));
 
         assertEquals(
-                "# Z\u00fcrich\r\nLAT=5 ; roof\r\nlon = 6 #mast\r\n#alt = 3\r\nrelay = " + other
-                        + " # club\r\nrelay = b:1=" + KEY
+                "# Z\u00fcrich\r\nLAT=5 ; roof\r\nlon = 6 #mast\r\n#alt = 3\r\nrelay = b:1=" + KEY
+                        + " # club\r\nrelay = " + other
                         + "\r\n#ceiling = BYTES\r\nceiling = 9000\r\nsource = /dev/No#1\r\nalt-msl = 3\r\n",
                 new String(editor.bytes(), ISO_8859_1));
         assertTrue(editor.changes()
