@@ -146,7 +146,7 @@ only_torn_files_wait() {
 }
 
 no_clock() {
-    local today file filler gone=0 kept=999
+    local today file filler order=()
     verify_archive
     shut_down
     ahead=$((ahead + 2 * 86400))
@@ -165,21 +165,15 @@ no_clock() {
     let_pass 7200
     board systemctl restart tally-feeder-sink
     expect "the files of both dates are packed" within 180 only_torn_files_wait
-    # A file that no sink wrote counts, and is never deleted. It leaves room for two thirds of the rest.
+    # A file that no sink wrote counts, and is never deleted. This one fills the limit, so all others go, oldest first.
     filler=$archive/$(basename "$work"/archive/*)/19990101T000000.000Z.tally
-    board "truncate -s $((1000000 - $(cat "$work"/archive/*/*.tally | wc -c) * 2 / 3)) $filler
-        echo archive-limit = 1 MB >>/etc/tally-feeder-sink.conf; systemctl restart tally-feeder-sink"
+    board "truncate -s 1M $filler; echo archive-limit = 1 MB >>/etc/tally-feeder-sink.conf; systemctl restart tally-feeder-sink"
     expect "a limit deletes" within 60 prints 'to stay within archive-limit' board journalctl -u tally-feeder-sink
     board "rm $filler; sed -i '/^archive-limit/d' /etc/tally-feeder-sink.conf; systemctl restart tally-feeder-sink"
-    expect "what is left verifies" verify_archive
-    for file in "${!born_in[@]}"; do
-        if [ -e "$file" ]; then
-            kept=$((born_in[$file] < kept ? born_in[$file] : kept))
-        else
-            gone=$((born_in[$file] > gone ? born_in[$file] : gone))
-        fi
+    for file in $(board journalctl -u tally-feeder-sink | sed -n "s,.* deleted $archive/\([^ ]*\) .*,\1,p"); do
+        order+=("${born_in[$work/archive/$file]-$boots}")
     done
-    expect "it deleted up to boot $gone, and kept from boot $kept on" test $gone -le $kept
+    expect "in the order of the boots: ${order[*]}" test "${order[0]}" -lt "$boots" -a "${order[*]}" = "$(printf '%s\n' "${order[@]}" | sort -n | xargs)"
     expect "it feeds on" within 120 feeds
 }
 

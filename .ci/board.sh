@@ -39,7 +39,7 @@ make_base() {
 }
 base=/var/cache/tally-feeder-test/board-$arch-$(declare -f make_base | cksum | cut -d' ' -f1)
 
-# Like Raspberry Pi OS, it keeps its journal in memory, and learns the time a minute after it starts.
+# Like Raspberry Pi OS, it keeps its journal in memory, and learns the time a minute after its services have started.
 make_disk() {
     local root=$work/root
     cp -a "$base" "$root"
@@ -51,7 +51,8 @@ make_disk() {
     start_at_boot "$root" shell 'until ip link set eth0 up; do sleep 1; done; ip addr add 10.0.2.15/24 dev eth0
         exec socat -t 9999 TCP-LISTEN:2000,reuseaddr,fork EXEC:bash,stderr'
     # shellcheck disable=SC2016 # The board expands it.
-    start_at_boot "$root" clock 'sleep 60; date -s @$((switched_on + $(cut -d. -f1 /proc/uptime))); touch /run/clock-is-set'
+    start_at_boot "$root" clock 'while systemctl list-jobs | grep -q tally; do sleep 2; done
+        sleep 60; date -s @$((switched_on + $(cut -d. -f1 /proc/uptime))); touch /run/clock-is-set'
     # shellcheck disable=SC2016 # The board expands it.
     start_at_boot "$root" decoder '[ -z "$busy_decoder" ] || { yes & yes & yes; } >/dev/null; exit 0'
     mke2fs -q -t ext4 -E lazy_itable_init=0 -d "$root" "$work/disk" 3G >/dev/null
