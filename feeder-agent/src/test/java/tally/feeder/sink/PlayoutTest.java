@@ -17,10 +17,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.archive.Batches;
 import tally.feeder.beast.CounterStatus;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.beast.Reception;
@@ -40,6 +42,7 @@ import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.ReceiverInfo;
+import tally.feeder.wire.ReceptionAges;
 import tally.feeder.wire.VerifiedBatch;
 
 /** Batches in and a decoder's bytes out, on a virtual clock. */
@@ -206,6 +209,7 @@ class PlayoutTest {
                         roof.status().state(),
                         roof.status().lagS(),
                         roof.status().isFailing()));
+        assertEquals(ProblemKind.LATE, roof.status().problem().kind());
         assertEquals(
                 150,
                 alone.delays.getCount()
@@ -232,6 +236,42 @@ class PlayoutTest {
         runUntil(MINUTE);
 
         assertEquals(List.of(), alone.heardAt);
+    }
+
+    @Test
+    void whatHasLeftNoLongerCountsAgainstTheLimitOfWhatWaits() throws IOException {
+        Band band = new Band(false);
+        Listener port = Loopback.listen(host);
+        OutputPort output =
+                new OutputPort(host, new SinkSettings.Output(false, new Endpoint("out", 2), null), port, () -> 1 << 20);
+        band.use(List.of(output));
+        Link reader = host.connect((InetSocketAddress) port.address(), Link.Purpose.SOURCE);
+        host.runUntil(output::hasReader, () -> output.poll(host.now()));
+        assertTrue(reader.isConnected());
+        VerifiedBatch batch = Batches.seal(roof.writer, WALL, Batches.modeS(2700));
+        Arrival arrival = new Arrival(batch, new ReceptionAges(batch, ClockClass.DUMP1090.number()), 0);
+
+        for (long now = 0; now < 300 * SECOND; now += SECOND) {
+            band.add(arrival, now);
+            assertTrue(band.play(now + SECOND, now) < now + 2 * SECOND, "the newest batch waits for its time");
+            output.poll(now);
+            reader.read(ByteBuffer.allocate(1 << 18));
+        }
+    }
+
+    @Test
+    void anOutputThatIsReboundServesItsNewFeederAndNoLongerAnnouncesGps() throws IOException {
+        roof.opensSession(0, ClockClass.RADARCAPE_GPS);
+        outputs.rebind(Stream.of(shed.identity.publicKey(), null)
+                .map(key -> new SinkSettings.Output(false, new Endpoint("out", 1), key))
+                .toList());
+        roof.sends(0);
+        runUntil(5 * SECOND);
+        shed.sends(5 * SECOND);
+        runUntil(10 * SECOND);
+
+        assertEquals(
+                List.of(10, 4100L, 0), List.of(alone.heardAt.size(), alone.heardAt.get(0), alone.transcript.gpsFrames));
     }
 
     @Test

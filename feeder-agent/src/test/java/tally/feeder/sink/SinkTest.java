@@ -172,6 +172,26 @@ class SinkTest {
     }
 
     @Test
+    void aWrongClockReachesTheJournalOnce() throws Exception {
+        assertFalse(status().isConnected());
+        add('1', 2);
+        Client client = new Client(feeder, current).send(seal(writer));
+        client.sync();
+        for (int i = 0; i < 3; i++) {
+            host.skip(10 * SECOND);
+            client.sync();
+        }
+
+        assertTrue(status().isConnected());
+        assertEquals(
+                1,
+                host.log.stream()
+                        .filter(line -> line.contains("its clock differs"))
+                        .count(),
+                host.log.toString());
+    }
+
+    @Test
     void statusShowsWhoFeedsUnderWhichKeyAndWhoIsAway() throws Exception {
         assertEquals(KnownFeederStatus.State.AWAY, status().state());
         new Client(feeder, old).send(seal(writer)).sync();
