@@ -152,7 +152,7 @@ class CommandsTest {
                     0,
                     configured(
                             "check", "--source", near.source, "--relay", near.relay, "--lon", "-1.5", "--alt", "-10ft"),
-                    printed::toString);
+                    () -> printed + "The sink said: " + near.log);
             assertPrinted("1, -1.5, -3 m above the ellipsoid");
             assertPrinted("receiving BEAST");
             assertEquals(0, near.batches.get());

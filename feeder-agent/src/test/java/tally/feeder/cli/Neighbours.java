@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
 import tally.feeder.daemon.Feeder;
 import tally.feeder.host.LinuxHost;
@@ -28,7 +29,9 @@ import tally.feeder.wire.Identity;
 
 /** A decoder and a sink on loopback, and perhaps a feeder, on a thread beside the command under test. */
 final class Neighbours implements AutoCloseable {
-    private final LinuxHost host = new LinuxHost((level, line) -> {});
+    final List<String> log = new CopyOnWriteArrayList<>();
+
+    private final LinuxHost host = new LinuxHost((level, line) -> log.add(line));
     private final Identity identity = KeyFile.fresh();
     private final Listener decoderPort = Loopback.listen(host);
     private final Listener sinkPort = Loopback.listen(host);
