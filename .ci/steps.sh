@@ -57,6 +57,17 @@ forget_connections_to() {
     done
 }
 
+# Runs a command while no new connection to this port opens: without_new_connections PORT COMMAND...
+# The feeder replaces a forgotten connection so soon that its status would be degraded for a moment only.
+without_new_connections() {
+    local status=0
+    nft "add table inet closed; add chain inet closed in { type filter hook input priority 0; }"
+    nft "add rule inet closed in tcp dport $1 tcp flags == syn drop"
+    "${@:2}" || status=$?
+    nft delete table inet closed
+    return $status
+}
+
 # Three real squitters of two aircraft, for ever, as AVR lines with a 12 MHz counter, $pause seconds apart.
 sky() {
     local message
