@@ -101,9 +101,16 @@ public final class KeyFile {
     }
 
     /** Why a key that was just made here may not last, or null. */
-    public static @Nullable Problem willNotLast(Path state) throws IOException {
-        String type = Files.getFileStore(state).type();
-        return List.of("tmpfs", "ramfs", "overlay").contains(type) ? ProblemKind.KEY_WILL_NOT_LAST.with(type) : null;
+    public static @Nullable Problem willNotLast(Path state) {
+        try {
+            String type = Files.getFileStore(state).type();
+            return List.of("tmpfs", "ramfs", "overlay").contains(type)
+                    ? ProblemKind.KEY_WILL_NOT_LAST.with(type)
+                    : null;
+        } catch (IOException unknown) {
+            // In a chroot, as when a card's image is prepared, Java finds no mount point. The key is good all the same.
+            return null;
+        }
     }
 
     public static boolean exists(Path state) {
