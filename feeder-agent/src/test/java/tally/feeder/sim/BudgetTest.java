@@ -122,6 +122,19 @@ class BudgetTest {
     }
 
     @Test
+    void dialsThatFailAreChargedOnceEachAndTheLastErrorAges() {
+        station.settings += "budget = 50 GB\n";
+        relay.become(FakeRelay.Mood.DOWN);
+        station.runFor(10 * MINUTE);
+        long charged = station.status().budget().chargedBytes();
+        relay.become(FakeRelay.Mood.HEALTHY);
+        station.runFor(5 * MINUTE);
+
+        assertTrue(charged > 10 * 700 && charged < 30 * 700, charged + " bytes");
+        assertEquals(300, station.status().relays().get(0).lastErrorAgoS(), 60);
+    }
+
+    @Test
     void aQuietNightPaysForABusyDay() {
         station.settings += "budget = 2 GB\n";
         station.receiver.burst = 0;
