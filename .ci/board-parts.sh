@@ -220,19 +220,36 @@ slow_start() {
     board pkill -x yes
 }
 
+# On the board: the bytes that the feeder, and the whole board, write to the card in an hour.
+written_in_an_hour() {
+    local io process disk process2 disk2
+    written() { echo "$(awk '/^write_bytes/ { print $2 }' "$io") $(($(awk '{ print $7 }' /sys/block/vda/stat) * 512))"; }
+    systemctl stop '*.timer'
+    until [ -e /run/clock-is-set ]; do sleep 10; done
+    io=/proc/$(systemctl show --value -p MainPID tally-feeder)/io
+    sleep 120 && sync && sleep 60
+    read -r process disk < <(written)
+    sleep 3600
+    read -r process2 disk2 < <(written)
+    echo $((process2 - process)) $((disk2 - disk))
+}
+
 # The emulator skips the time in which the board is idle, so the source has to be on the board. The sink keeps no archive.
 card() {
     local process disk
     board "sed -i '/^archive/d' /etc/tally-feeder-sink.conf; sed -i 's/^source = .*/source = 127.0.0.1:30005/' /etc/tally-feeder.conf"
+    board "echo $(printf %q "$(declare -f written_in_an_hour)") >>/opt/steps.sh; echo '. /opt/steps.sh; pause=3 sky' >/opt/sky"
     unplug radio
     shut_down
     boot '' -smp 1 -icount shift=0,sleep=off
-    read -r process disk < <(board 'systemd-run --quiet socat -U TCP-LISTEN:30005,bind=127.0.0.1,fork "SYSTEM:bash -c \". /opt/steps.sh; pause=3 sky\""
-        systemctl stop "*.timer"; sleep 120; io=/proc/$(systemctl show --value -p MainPID tally-feeder)/io
-        written() { echo $(awk "/^write_bytes/ { print \$2 }" $io) $(($(awk "{ print \$7 }" /sys/block/vda/stat) * 512)); }
-        sync; sleep 60; read -r process disk < <(written); sleep 3600; read -r process2 disk2 < <(written)
-        echo $((process2 - process)) $((disk2 - disk))')
-    expect "it was feeding" prints '"state":"feeding"' board 'socat -u UNIX:/run/tally-feeder/status.sock -'
-    expect "in an hour the feeder wrote $process bytes" test "$process" -gt 0 -a "$process" -le 65536
+    board "systemd-run --quiet socat -U TCP-LISTEN:30005,bind=127.0.0.1,fork 'EXEC:bash /opt/sky'"
+    board "systemd-run --quiet bash -c '. /opt/steps.sh; written_in_an_hour >/run/written'"
+    for _ in {1..120}; do
+        sleep 10
+        ! board test -s /run/written || break
+    done
+    read -r process disk < <(board cat /run/written) || true
+    expect "it has fed for an hour" exits 0 report tally-feeder '.state == "feeding" and .relays[0].sent_receptions > 3000'
+    expect "in which it wrote $process bytes" test "$process" -gt 0 -a "$process" -le 65536
     expect "and the whole board $disk" test "$disk" -le 262144
 }
