@@ -27,6 +27,7 @@ public final class Traffic {
     private final Reception heard = new Reception();
     private final byte[] data = new byte[432];
     private long heartbeatAt;
+    private long lastCounter;
 
     public Traffic(Form form, long seed) {
         this.form = form;
@@ -53,7 +54,9 @@ public final class Traffic {
             } else if (form == Form.NOISE) {
                 out.putLong(random.nextLong()).putLong(random.nextLong()).putInt(random.nextInt());
             } else {
-                modeS((nowMillis + 1) * 12_000 + i, out);
+                // Two writes in one millisecond must not repeat a reception, which would be withheld as a loop.
+                lastCounter = Math.max(lastCounter + 1, (nowMillis + 1) * 12_000);
+                modeS(lastCounter, out);
             }
         }
     }
