@@ -15,7 +15,7 @@ final class Playout {
     /** Receptions leave in steps of this length. Two feeders' copies of a message stay much closer than two positions are. */
     static final long STEP_MILLIS = 50;
     /** A batch's own second, and what is left for jitter on the way. */
-    private static final long DELAY_MILLIS = 1600;
+    private static final long DELAY_MILLIS = 1400;
     /** What a slice costs beside its bytes. */
     private static final int SLICE_BYTES = 64;
 

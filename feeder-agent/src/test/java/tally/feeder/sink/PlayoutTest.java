@@ -181,7 +181,7 @@ class PlayoutTest {
         runUntil(25 * SECOND);
 
         assertEquals(List.of(400L, 200L), List.of(together.delays.getCount(), alone.delays.getCount()));
-        assertTrue(together.delays.getMin() >= 1540 && together.delays.getMax() <= 1610, together.delays.toString());
+        assertTrue(together.delays.getMin() >= 1340 && together.delays.getMax() <= 1410, together.delays.toString());
         assertEquals(
                 List.of(-10_800L, ProblemKind.WRONG_CLOCK),
                 List.of(shed.status().clockErrorS(), shed.status().problem().kind()));
