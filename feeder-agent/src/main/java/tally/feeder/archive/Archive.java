@@ -37,6 +37,8 @@ public final class Archive implements Part, AutoCloseable {
     private static final long OVERFLOW_SHOWN_MILLIS = 30 * SECOND;
     private static final long STOP_TIMEOUT_MILLIS = 2 * SECOND;
 
+    private static final long START_TIMEOUT_MILLIS = SECOND;
+
     private static final int MAX_EVENTS = 100;
 
     private final Host host;
@@ -52,6 +54,7 @@ public final class Archive implements Part, AutoCloseable {
     private final Thread thread = new Thread(this::write, "archive");
     private volatile boolean closing;
     private volatile long wallMillis;
+    private boolean started;
     private long overflowed;
     private long overflowedAt = LONG_AGO;
     private @Nullable Problem logged;
@@ -121,6 +124,10 @@ public final class Archive implements Part, AutoCloseable {
 
     @Override
     public long poll(long now) {
+        if (!started) {
+            started = true;
+            awaitLookUps();
+        }
         wallMillis = host.wallMillis();
         log.poll(now);
         logEvents();
@@ -156,6 +163,14 @@ public final class Archive implements Part, AutoCloseable {
         }
         if (!queue.isEmpty()) {
             log.bad(ProblemKind.ARCHIVE_TOO_SLOW.with(), "The last " + queue.size() + " records are not in it.");
+        }
+    }
+
+    /** Only in the first turn, before anything is served, so that the first status does not call every feeder unseen. */
+    private void awaitLookUps() {
+        long giveUpAt = ArchiveWriter.clock() + START_TIMEOUT_MILLIS;
+        while (queuedBytes.get() > 0 && ArchiveWriter.clock() < giveUpAt) {
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(2));
         }
     }
 

@@ -1,6 +1,7 @@
 package tally.feeder.sim;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.limit.Millis.MINUTE;
 import static tally.feeder.limit.Millis.SECOND;
@@ -46,10 +47,8 @@ class ArchivingSinkTest {
 
     private KnownFeederStatus restartAndAsk(SimulatedSink sink) {
         sink.start();
-        // The archive's own thread looks the feeder up, in real time.
-        while (sink.status().feeders().get(0).lastSeenMs() == null) {
-            sink.act(station.world.now());
-        }
+        sink.act(station.world.now());
+        assertNotNull(sink.status().feeders().get(0).lastSeenMs(), "the first status has looked in the archive");
         return sink.status().feeders().get(0);
     }
 
