@@ -47,6 +47,7 @@ public final class Service implements AutoCloseable {
     private @Nullable StateLock lock;
     private final Environment environment;
     private final List<Listener> sockets = new ArrayList<>();
+    private @Nullable Listener statusClients;
     private @Nullable MetricsFile metrics;
 
     public Service(LinuxHost host, Configuration configuration, Entries entries, Path state) throws BadSetting {
@@ -82,6 +83,8 @@ public final class Service implements AutoCloseable {
             }
         }
         lock = new StateLock(state);
+        // Before any port opens. Whoever asks during the rest of the start waits for the first turn.
+        statusClients = listen(LocalSocket.NAME);
         TextFiles.removeUnfinished(state, KeyFile.NAME);
         if (isNew && identity != null) {
             host.log(
@@ -98,17 +101,28 @@ public final class Service implements AutoCloseable {
 
     /** Answers whoever connects to the socket of this name. */
     public void answer(EventLoop loop, String name, Supplier<Object> report) {
+        answer(loop, listen(name), report);
+    }
+
+    private void answer(EventLoop loop, @Nullable Listener clients, Supplier<Object> report) {
+        if (clients != null) {
+            loop.add(new StatusServer(host, clients, () -> RecordJson.write(report.get())));
+        }
+    }
+
+    private @Nullable Listener listen(String name) {
         Path socket = LocalSocket.ofService().orElse(state.resolve(name)).resolveSibling(name);
         try {
             Listener clients = host.listen(UnixDomainSocketAddress.of(socket));
             sockets.add(clients);
-            loop.add(new StatusServer(host, clients, () -> RecordJson.write(report.get())));
             LocalSocket.announce(state);
+            return clients;
         } catch (IOException e) {
             new RateLimitedLog(host)
                     .trouble(
                             ProblemKind.CANNOT_LISTEN.with(socket, TextFiles.explain(e)),
                             "It runs all the same, but status gets no report.");
+            return null;
         }
     }
 
@@ -117,7 +131,7 @@ public final class Service implements AutoCloseable {
         // Where no watchdog restarts a process whose helper hangs, a health check can.
         answer(
                 loop,
-                LocalSocket.NAME,
+                statusClients,
                 () -> host.blockingCallsAdvance()
                         ? status.get()
                         : new ServiceStatus.NoReport(ServiceStatus.State.DEGRADED, "degraded: a system call hangs"));
