@@ -178,6 +178,18 @@ class DeliveryTest {
     }
 
     @Test
+    void theBytesSentAddUpOverSessions() {
+        start(4, 50);
+        long first = station.statusOf(relay).sentBytes();
+        relay.reset();
+        runFor(10 * SECOND);
+
+        // The first lasted about 13 s, and the second sent 10 s and a repeat of up to 5.
+        assertEquals(2, relay.sessions);
+        assertEquals(2.0, (double) station.statusOf(relay).sentBytes() / first, 0.35);
+    }
+
+    @Test
     void anOutageDoesNotLowerTheProjectedUpload() {
         start(5, 100);
         inflict(Fault.RESTARTED, 5 * MINUTE);

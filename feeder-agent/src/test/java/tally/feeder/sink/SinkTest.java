@@ -100,6 +100,27 @@ class SinkTest {
         assertTrue(host.log.toString().contains("a gap of 2 batches before sequence 3"));
     }
 
+    @Test
+    void dropsAddUpAndTheJournalHasTheTotalsEveryFiveMinutes() throws Exception {
+        Client client = new Client(feeder, current);
+        for (int dropped : new int[] {3, 4}) {
+            add('1', 2);
+            client.send(new WireRecord.Batch(bytesOf(writer.seal(0, 1000, dropped))));
+        }
+        client.sync();
+        assertEquals(7, status().dropped());
+
+        List<Long> lines = new ArrayList<>();
+        for (int minute = 0; minute < 10; minute += 2) {
+            host.skip(120 * SECOND);
+            sink.poll(host.now());
+            lines.add(host.log.stream()
+                    .filter(line -> line.contains("In all: 2 receptions verified in 2 batches"))
+                    .count());
+        }
+        assertEquals(List.of(0L, 0L, 1L, 1L, 1L), lines);
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"bad signature", "another key", "does not follow", "two different"})
     void whatDoesNotVerifyEndsTheSession(String fault) throws Exception {
@@ -108,8 +129,7 @@ class SinkTest {
         if (fault.equals("does not follow")) {
             fork.seal(9, 9, 9);
         }
-        ByteBuffer sealed = fork.seal(1, 1, 1);
-        byte[] bytes = Arrays.copyOfRange(sealed.array(), sealed.position(), sealed.limit());
+        byte[] bytes = bytesOf(fork.seal(1, 1, 1));
         bytes[60] ^= (byte) (fault.equals("bad signature") ? 1 : 0);
 
         assertEquals(
@@ -210,7 +230,7 @@ class SinkTest {
         for (int boot = 100; boot < 110; boot++) {
             client.send(seal(new BatchWriter(feeder, boot))).sync();
         }
-        assertFalse(status().cloned());
+        assertFalse(status().cloned() || host.log.toString().contains("key --new"));
 
         BatchWriter twin = new BatchWriter(feeder, 8);
         for (int i = 0; i < 3; i++) {
@@ -315,8 +335,11 @@ class SinkTest {
     }
 
     private static WireRecord seal(BatchWriter from) {
-        ByteBuffer sealed = from.seal(0, 1000, 0);
-        return new WireRecord.Batch(Arrays.copyOfRange(sealed.array(), sealed.position(), sealed.limit()));
+        return new WireRecord.Batch(bytesOf(from.seal(0, 1000, 0)));
+    }
+
+    private static byte[] bytesOf(ByteBuffer sealed) {
+        return Arrays.copyOfRange(sealed.array(), sealed.position(), sealed.limit());
     }
 
     private void until(Callable<Boolean> condition) {
