@@ -297,6 +297,23 @@ class PlayoutTest {
     }
 
     @Test
+    void whatIsTooLateForAnOutputIsCountedThere() throws IOException {
+        runUntil(MINUTE);
+        roof.opensSession(host.now(), ClockClass.DUMP1090);
+        shed.sends(host.now());
+        roof.sends(10 * SECOND);
+        roof.sends(45 * SECOND);
+        runUntil(host.now() + 5 * SECOND);
+
+        assertEquals(
+                List.of(10L, 20L),
+                outputs.statuses(Sinks.settings("accept = any")).stream()
+                        .map(OutputStatus::lateReceptions)
+                        .toList());
+        assertEquals(List.of(10, 10), List.of(alone.heardAt.size(), together.heardAt.size()));
+    }
+
+    @Test
     void anInfoThatIsAheadOfItsFeedersClockIsSoonDisbelieved() throws IOException {
         roof.opensSession(HOUR, ClockClass.DUMP1090);
         for (long at = SECOND; at <= 7 * SECOND; at += SECOND) {

@@ -16,11 +16,13 @@ import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import tally.feeder.archive.ArchiveEnd;
 import tally.feeder.beast.Reception;
 import tally.feeder.host.HurriedHost;
 import tally.feeder.host.Loopback;
@@ -141,7 +143,36 @@ class SinkTest {
 
     @Test
     void anUnlistedKeyIsToldSo() throws Exception {
-        assertEquals(WireRecord.Goodbye.REFUSED, new Client(old, current).goodbye());
+        Client client = new Client(old, current);
+
+        assertEquals(List.of(new WireRecord.Goodbye(WireRecord.Goodbye.REFUSED, 30)), client.heard);
+        assertTrue(host.log
+                .toString()
+                .matches(".*turned away 127.0.0.1: .*"
+                        + Pattern.quote(old.publicKey().toString()) + ".*"));
+    }
+
+    @Test
+    void aFeederDescribesItselfAndNobodyElse() throws Exception {
+        Client client = new Client(feeder, current);
+        for (Identity signer : List.of(feeder, old)) {
+            client.send(new WireRecord.Info(
+                    new ReceiverInfo(signer.publicKey(), 1, null, 1, "mine", List.of()).sign(signer)));
+        }
+
+        assertEquals(WireRecord.Goodbye.PROTOCOL, client.goodbye());
+        assertEquals(List.of("mine", "dump1090"), List.of(status().software(), status().clock()));
+    }
+
+    @Test
+    void aGapCountsFromWhereTheArchiveEnds() throws Exception {
+        byte[] hash = new VerifiedBatch(bytesOf(writer.seal(0, 1000, 0))).hash();
+        sink.resume(new ArchiveEnd(feeder.publicKey(), List.of(new ArchiveEnd.Head(7, 0, hash)), 1000));
+        seal(writer);
+        seal(writer);
+        new Client(feeder, current).send(seal(writer)).sync();
+
+        assertEquals(2, status().missingBatches());
     }
 
     @Test
