@@ -200,6 +200,26 @@ class DeliveryTest {
     }
 
     @Test
+    void eachSessionBeginsWithAnInfoOfItsOwnTime() {
+        start(4, 50);
+        long resetAt = station.world.wallMillis();
+        relay.reset();
+        runFor(5 * SECOND);
+
+        assertTrue(relay.audit.infos.getLast().issuedMillis() > resetAt);
+    }
+
+    @Test
+    void aStopOnAGoodLineDoesNotWaitOutItsTimeout() {
+        start(5, 50);
+        long began = station.world.now();
+        station.stop();
+
+        assertTrue(station.world.now() - began < 1500);
+        assertEquals(station.receiver.taken, relay.audit.receptions);
+    }
+
+    @Test
     void aStopSaysWhatWasNotAcknowledged() {
         start(5, 50);
         inflict(Fault.FORGOTTEN, 3 * SECOND);
