@@ -226,6 +226,21 @@ class ArchiveTest {
     }
 
     @Test
+    void whatIsWrittenMakesRoomInTheQueue() throws IOException {
+        Host host = Surroundings.healthy().host();
+        try (Archive archive = new Archive(host, folder, 0, false, path -> freeShare)) {
+            for (int added = 1; added <= 600; added++) {
+                archive.add(seal(chain, 2000));
+                while (archive.status(0).batches() + 100 < added) {
+                    assertEquals(0, archive.status(0).lostBatches());
+                    Thread.yield();
+                }
+                assertFalse(archive.isBusy());
+            }
+        }
+    }
+
+    @Test
     void aLimitDeletesTheOldestOfItsOwnFilesAndNothingElse() throws IOException {
         Path own = Files.createDirectory(folder.resolve(feeder.publicKey().toHex()));
         List<Path> foreign = List.of(

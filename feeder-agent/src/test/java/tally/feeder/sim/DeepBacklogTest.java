@@ -45,6 +45,16 @@ class DeepBacklogTest {
     }
 
     @Test
+    void hoursOfFeedingTakeNoMoreMemoryThanTheFirst() {
+        station.receiver.burst = 1;
+        station.runFor(60 * MINUTE);
+        long first = station.world.allocatedBytes;
+        station.runFor(120 * MINUTE);
+
+        assertEquals(first, station.world.allocatedBytes, 64 << 10);
+    }
+
+    @Test
     void whatEveryRelayHasSurelyReadIsNotKept() {
         station.receiver.burst = 1250;
         station.runFor(20 * SECOND);
