@@ -8,71 +8,27 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.limit.Millis.SECOND;
 
 import java.io.IOException;
-import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.archive.ArchiveEnd;
-import tally.feeder.beast.Reception;
-import tally.feeder.host.HurriedHost;
-import tally.feeder.host.Loopback;
-import tally.feeder.limit.TokenBucket;
 import tally.feeder.loop.Link;
-import tally.feeder.loop.Listener;
-import tally.feeder.net.Connection;
-import tally.feeder.settings.SinkSettings;
 import tally.feeder.wire.BatchWriter;
-import tally.feeder.wire.Channel;
-import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.VerifiedBatch;
 import tally.feeder.wire.WireRecord;
 
-/** The sink on real loopback sockets. */
-class SinkTest {
-    private final HurriedHost host = new HurriedHost();
-    private final Identity current = new Identity(host.random(32));
-    private final Identity old = new Identity(host.random(32));
-    private final Identity feeder = new Identity(host.random(32));
-    private final Listener port = Loopback.listen(host);
-    private final Listener beastPort = Loopback.listen(host);
-    private final Listener uatPort = Loopback.listen(host);
-    private final Listener ownPort = Loopback.listen(host);
-    private final Outputs outputs = new Outputs(host);
-    private final SinkSettings settings = Sinks.settings("accept = " + feeder.publicKey() + ". Tom's roof\n");
-    private final List<VerifiedBatch> verified = new ArrayList<>();
-    private final Sink sink = new Sink(host, port, List.of(current, old), settings, arrival -> {
-        verified.add(arrival.batch());
-        outputs.serve(arrival);
-        outputs.finish();
-    });
-    private final List<Link> links = new ArrayList<>();
-    private final BatchWriter writer = new BatchWriter(feeder, 7);
-
-    SinkTest() throws IOException {
-        host.stepMillis = 1;
-        outputs.add(new SinkSettings.Output(false, new Endpoint("all", 1), null), beastPort);
-        outputs.add(new SinkSettings.Output(true, new Endpoint("all", 2), null), uatPort);
-        outputs.add(new SinkSettings.Output(false, new Endpoint("one", 3), feeder.publicKey()), ownPort);
-    }
-
-    @AfterEach
-    void close() {
-        links.forEach(Link::close);
-        sink.close(host.now());
-        List.of(port, beastPort, uatPort, ownPort).forEach(Listener::close);
-    }
+class SinkTest extends SinkFixture {
+    SinkTest() throws IOException {}
 
     @Test
     void aBatchComesOutOnceUnderItsFeedersIdWhicheverKeyWasDialled() throws Exception {
@@ -315,10 +271,6 @@ class SinkTest {
         assertEquals(1, verified.size());
     }
 
-    private KnownFeederStatus status() {
-        return sink.statuses(host.now()).get(0);
-    }
-
     @Test
     void duringARotationAFeederCountsAsOnTheOldKeyUntilItIsSeenOnTheNew() throws Exception {
         assertTrue(status().oldKey());
@@ -357,97 +309,5 @@ class SinkTest {
         }
 
         assertEquals(21, verified.size());
-    }
-
-    private void add(char format, int length) {
-        Reception heard = new Reception();
-        heard.set((byte) format, 1_000_000, 255, new byte[length], 0, length);
-        writer.add(heard);
-    }
-
-    private static WireRecord seal(BatchWriter from) {
-        return new WireRecord.Batch(bytesOf(from.seal(0, 1000, 0)));
-    }
-
-    private static byte[] bytesOf(ByteBuffer sealed) {
-        return Arrays.copyOfRange(sealed.array(), sealed.position(), sealed.limit());
-    }
-
-    private void until(Callable<Boolean> condition) {
-        host.runUntil(
-                () -> {
-                    try {
-                        return condition.call();
-                    } catch (Exception e) {
-                        throw new AssertionError(host.log.toString(), e);
-                    }
-                },
-                () -> Math.min(outputs.poll(host.now()), sink.poll(host.now())));
-    }
-
-    private Link dial(Listener listener) throws IOException {
-        Link link = host.connect((InetSocketAddress) listener.address(), Link.Purpose.RELAY);
-        links.add(link);
-        int[] turns = {0};
-        until(() -> link.isConnected() && turns[0]++ > 0);
-        return link;
-    }
-
-    private static byte[] drain(Link link) throws IOException {
-        ByteBuffer all = ByteBuffer.allocate(1 << 20);
-        link.read(all);
-        return Arrays.copyOf(all.array(), all.position());
-    }
-
-    private final class Client {
-        private final Connection connection;
-        private final List<WireRecord> heard = new ArrayList<>();
-
-        Client(Identity identity, Identity responder) throws Exception {
-            this(identity, responder, () -> true);
-        }
-
-        Client(Identity identity, Identity responder, Callable<Boolean> beforeHello) throws Exception {
-            Channel channel = Channel.initiate(identity, responder.publicKey(), host.random(32));
-            connection = new Connection(dial(port), channel, new TokenBucket(1 << 20, 1 << 20, 0), host.now());
-            until(() -> turn() && connection.isHandshaken());
-            beforeHello.call();
-            send(new WireRecord.Hello(1, 9, 1));
-            until(() -> turn() && !heard.isEmpty());
-        }
-
-        Client send(WireRecord record) {
-            connection.send(record, host.now());
-            until(() -> connection.flush(host.now()));
-            return this;
-        }
-
-        /** The sink gets no turn. */
-        void sendUnread(WireRecord record) throws IOException {
-            connection.send(record, host.now());
-            assertTrue(connection.flush(host.now()));
-        }
-
-        /** Lets the sink take all that was sent. */
-        void sync() {
-            int[] turns = {0};
-            until(() -> turns[0]++ > 4);
-        }
-
-        int goodbye() {
-            until(() -> heard.get(heard.size() - 1) instanceof WireRecord.Goodbye || !turn());
-            return ((WireRecord.Goodbye) heard.get(heard.size() - 1)).reason();
-        }
-
-        private boolean turn() throws IOException {
-            connection.flush(host.now());
-            connection.read(host.now());
-            for (WireRecord record = connection.next(host.now());
-                    record != null;
-                    record = connection.next(host.now())) {
-                heard.add(record);
-            }
-            return true;
-        }
     }
 }
