@@ -47,7 +47,7 @@ make_disk() {
     echo board >"$root/etc/hostname"
     echo '127.0.0.1 localhost board' >"$root/etc/hosts"
     install -D -m 644 -t "$root/home/pi/packaging/target" packaging/target/tally-feeder_*.deb
-    install -m 644 .ci/steps.sh "$root/opt"
+    install -m 644 .ci/lib/steps.sh "$root/opt"
     start_at_boot "$root" shell 'until ip link set eth0 up; do sleep 1; done; ip addr add 10.0.2.15/24 dev eth0
         exec socat -t 9999 TCP-LISTEN:2000,reuseaddr,fork EXEC:bash,stderr'
     # shellcheck disable=SC2016 # The board expands it.

@@ -1,6 +1,6 @@
 #!/bin/bash
 # What board-test tries. Each part begins and ends with the board on, and the feeder feeding the sink beside it.
-# shellcheck disable=SC2016,SC2154 # The board expands what is in single quotes, and board.sh sets the variables.
+# shellcheck disable=SC2016,SC2154 # The board expands what is in single quotes, and machine.sh sets the variables.
 
 native=packaging/target/tally-feeder/bin/tally-feeder
 state=/var/lib/tally-feeder
