@@ -19,7 +19,11 @@ history() { board tally-feeder status --history --json | jq -e "$1"; }
 verify_archive() {
     local file
     rm -rf "$work/archive"
-    socat -t 999 - TCP:127.0.0.1:2000 <<<"tar -C ${archive%/*} -c archive 2>/dev/null" | tar -C "$work" -xm
+    # tar exits 1 if a file grows while it is read. The board's socat would then drop what it has not sent yet, hence the true.
+    if ! socat -t 999 - TCP:127.0.0.1:2000 <<<"tar -C ${archive%/*} -c archive 2>/dev/null; true" | tar -C "$work" -xm; then
+        echo "The copy of the archive from the board failed, so this says nothing about the archive itself." >&2
+        return 1
+    fi
     for file in "$work"/archive/*/*.tally; do
         born_in[$file]=${born_in[$file]-$boots}
     done
