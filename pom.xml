@@ -5,7 +5,7 @@
 
   <groupId>tally</groupId>
   <artifactId>tally-feeder-parent</artifactId>
-  <version>1.2.0</version>
+  <version>1.3.0</version>
   <packaging>pom</packaging>
   <description>Signs a receiver's aircraft receptions and feeds them to relays of the Tally network.</description>
   <licenses>
@@ -21,7 +21,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <project.build.outputTimestamp>2027-01-02T00:00:00Z</project.build.outputTimestamp>
+    <project.build.outputTimestamp>2027-01-04T00:00:00Z</project.build.outputTimestamp>
     <jna.version>5.19.1</jna.version>
     <jserialcomm.version>2.11.4</jserialcomm.version>
     <jmh.version>1.37</jmh.version>

@@ -2,7 +2,7 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
     xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
-  <parent><groupId>tally</groupId><artifactId>tally-feeder-parent</artifactId><version>1.2.0</version></parent>
+  <parent><groupId>tally</groupId><artifactId>tally-feeder-parent</artifactId><version>1.3.0</version></parent>
 
   <artifactId>feeder-agent</artifactId>
   <description>The feeder, the sink and the owner's commands.</description>
@@ -20,6 +20,10 @@
     <dependency><groupId>org.json</groupId><artifactId>json</artifactId><version>20251224</version></dependency>
 
     <dependency>
+      <groupId>tally</groupId><artifactId>feeder-beast</artifactId><version>${project.version}</version>
+      <type>test-jar</type><scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>com.tngtech.archunit</groupId><artifactId>archunit</artifactId><version>1.4.1</version>
       <scope>test</scope>
     </dependency>
@@ -34,7 +38,7 @@
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <!-- Only the build runs it. -->
-        <configuration><excludes><exclude>tally/feeder/cli/Manual.class</exclude></excludes></configuration>
+        <configuration><excludes><exclude>tally/feeder/cli/ManPage.class</exclude></excludes></configuration>
       </plugin>
     </plugins>
   </build>

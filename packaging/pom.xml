@@ -2,7 +2,7 @@
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
     xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
   <modelVersion>4.0.0</modelVersion>
-  <parent><groupId>tally</groupId><artifactId>tally-feeder-parent</artifactId><version>1.2.0</version></parent>
+  <parent><groupId>tally</groupId><artifactId>tally-feeder-parent</artifactId><version>1.3.0</version></parent>
 
   <artifactId>packaging</artifactId>
   <packaging>pom</packaging>

@@ -146,7 +146,7 @@ power_cuts() {
 }
 
 only_torn_files_wait() {
-    verify_archive && [ "$(head -qc 16 "$work"/archive/*/*.tally | grep -ac 'archive 1')" -le "$(verified '(.torn_tails | length) + 1')" ]
+    verify_archive && [ "$(head -qc 16 "$work"/archive/*/*.tally | grep -ac 'archive 3')" -le "$(verified '(.torn_tails | length) + 1')" ]
 }
 
 no_clock() {

@@ -27,7 +27,8 @@ prints() {
     local pattern=$1 output
     shift
     output=$("$@" 2>&1) || true
-    grep -Eq -- "$pattern" <<<"$output" || {
+    # A sentence may have been broken into indented lines, so it is also sought with those joined.
+    grep -Eq -- "$pattern" <<<"$output"$'\n'"$(sed -z 's/\n  */ /g' <<<"$output")" || {
         echo "$output" >&2
         return 1
     }

@@ -1,25 +1,28 @@
 package tally.feeder.measure;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.NEVER;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.List;
+import tally.feeder.archive.query.Verifier;
+import tally.feeder.archive.query.VerifyReport;
 import tally.feeder.beast.StreamDecoder;
-import tally.feeder.host.Loopback;
-import tally.feeder.loop.Link;
-import tally.feeder.settings.BadSetting;
+import tally.feeder.runtime.linux.Loopback;
+import tally.feeder.runtime.loop.Link;
+import tally.feeder.runtime.settings.BadSetting;
 import tally.feeder.sim.Traffic;
-import tally.feeder.verify.Verifier;
-import tally.feeder.verify.VerifyReport;
 import tally.feeder.wire.Endpoint;
 
-/** An archiving sink's process under many feeders, which run in this one. The arguments are their number and each one's rate. */
+/**
+ * An archiving sink's process under many feeders, which run in this one. The arguments are their number and each one's
+ * rate.
+ */
 public final class Crowd {
     private Crowd() {}
 

@@ -1,6 +1,6 @@
 package tally.feeder.measure;
 
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,7 +14,7 @@ import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.Options;
 import org.apache.commons.cli.ParseException;
-import tally.feeder.host.Loopback;
+import tally.feeder.runtime.linux.Loopback;
 import tally.feeder.sim.Traffic;
 
 /** The whole feeder process beside socat over TLS and readsb as a forwarder, on one stream in one window. */

@@ -6,11 +6,11 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
-import tally.feeder.host.Loopback;
-import tally.feeder.settings.BadSetting;
+import tally.feeder.archive.query.Verifier;
+import tally.feeder.archive.query.VerifyReport;
+import tally.feeder.runtime.linux.Loopback;
+import tally.feeder.runtime.settings.BadSetting;
 import tally.feeder.sim.Traffic;
-import tally.feeder.verify.Verifier;
-import tally.feeder.verify.VerifyReport;
 
 /** Kills an archiving sink fifty times at random moments, and wants an archive that verifies and repeats nothing. */
 public final class Kills {

@@ -2,13 +2,13 @@ package tally.feeder.measure;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
-import tally.feeder.loop.Listener;
+import tally.feeder.runtime.loop.Listener;
 import tally.feeder.sim.Traffic;
 import tally.feeder.sink.KnownFeederStatus;
 import tally.feeder.sink.Sink;

@@ -1,7 +1,7 @@
 package tally.feeder.measure;
 
-import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.NEVER;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -16,17 +16,17 @@ import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import tally.feeder.daemon.Feeder;
-import tally.feeder.host.LinuxHost;
-import tally.feeder.host.Loopback;
-import tally.feeder.loop.EventLoop;
-import tally.feeder.loop.Listener;
-import tally.feeder.loop.Part;
-import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.Entries;
-import tally.feeder.settings.FeederSettings;
-import tally.feeder.settings.Setting;
-import tally.feeder.settings.SettingsFile;
+import tally.feeder.feed.Feeder;
+import tally.feeder.feed.settings.FeederSetting;
+import tally.feeder.feed.settings.FeederSettings;
+import tally.feeder.runtime.linux.LinuxHost;
+import tally.feeder.runtime.linux.Loopback;
+import tally.feeder.runtime.loop.EventLoop;
+import tally.feeder.runtime.loop.Listener;
+import tally.feeder.runtime.loop.Part;
+import tally.feeder.runtime.settings.BadSetting;
+import tally.feeder.runtime.settings.Entries;
+import tally.feeder.runtime.settings.SettingsFile;
 import tally.feeder.sim.Traffic;
 import tally.feeder.sink.Sink;
 import tally.feeder.sink.Sinks;
@@ -113,7 +113,7 @@ final class Rig implements AutoCloseable {
 
     /** A feeder inside this process. */
     void addFeeder(String source, String relay) throws BadSetting {
-        Entries entries = SettingsFile.read("rig", "source = " + source + "\nrelay = " + relay, Setting.ofFeeder());
+        Entries entries = SettingsFile.read("rig", "source = " + source + "\nrelay = " + relay, FeederSetting.ALL);
         companions.add(new Feeder(host, FeederSettings.read(entries, "rig", null), new Identity(host.random(32)), ""));
     }
 

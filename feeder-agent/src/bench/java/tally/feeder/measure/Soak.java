@@ -2,8 +2,8 @@ package tally.feeder.measure;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.util.Locale;

@@ -1,7 +1,7 @@
 package tally.feeder.measure;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -13,10 +13,10 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import tally.feeder.beast.Reception;
-import tally.feeder.host.Loopback;
-import tally.feeder.limit.TokenBucket;
-import tally.feeder.loop.Link;
-import tally.feeder.net.Connection;
+import tally.feeder.runtime.TokenBucket;
+import tally.feeder.runtime.linux.Loopback;
+import tally.feeder.runtime.loop.Link;
+import tally.feeder.runtime.net.Connection;
 import tally.feeder.sim.Traffic;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Channel;
@@ -26,7 +26,10 @@ import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.RelayAddress;
 import tally.feeder.wire.WireRecord;
 
-/** A sink's process with every limit that strangers can reach pressed at once. It must live, and stay under its unit's cap. */
+/**
+ * A sink's process with every limit that strangers can reach pressed at once. It must live, and stay under its unit's
+ * cap.
+ */
 public final class Strangers {
     private static final int KEYS = 1100;
     private static final int CONNECTED = 256;

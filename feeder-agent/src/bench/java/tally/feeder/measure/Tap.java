@@ -5,11 +5,11 @@ import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import tally.feeder.host.Loopback;
-import tally.feeder.loop.Host;
-import tally.feeder.loop.Link;
-import tally.feeder.loop.Listener;
-import tally.feeder.serial.Pty;
+import tally.feeder.runtime.linux.Loopback;
+import tally.feeder.runtime.linux.Pty;
+import tally.feeder.runtime.loop.Host;
+import tally.feeder.runtime.loop.Link;
+import tally.feeder.runtime.loop.Listener;
 
 /** A decoder's output, on a loopback port or a pty. Everybody who is connected gets the same bytes. */
 final class Tap {

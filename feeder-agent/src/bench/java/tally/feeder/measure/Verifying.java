@@ -1,8 +1,8 @@
 package tally.feeder.measure;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static tally.feeder.limit.Millis.HOUR;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.HOUR;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,17 +12,21 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
-import tally.feeder.archive.ArchiveReader;
 import tally.feeder.archive.Batches;
-import tally.feeder.archive.RecordFile;
-import tally.feeder.host.Loopback;
-import tally.feeder.problem.Format;
+import tally.feeder.archive.format.ArchiveReader;
+import tally.feeder.archive.format.RecordFile;
+import tally.feeder.runtime.linux.Loopback;
+import tally.feeder.runtime.log.Format;
 import tally.feeder.sim.Traffic;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.ReceiverInfo;
+import tally.feeder.wire.SignedRecord;
 
-/** The archive's speeds through its commands: {@code verify} and each output on format 1, packing, and the same on format 2. */
+/**
+ * The archive's speeds through its commands: {@code verify} and each output on format 1, packing, and the same on
+ * format 2.
+ */
 public final class Verifying {
     private static final long NOON = 1_796_126_400_000L;
 
@@ -56,6 +60,9 @@ public final class Verifying {
             bench.time("one minute", Child.LAUNCHER, 60, "--from", "2026-12-01 11:00", "--to", "2026-12-01 11:01");
             for (String flags : List.of(
                     "--aircraft abcdef",
+                    "--flights",
+                    "--near 50,8",
+                    "--kml",
                     "--beast",
                     "--replay",
                     "--csv",
@@ -69,13 +76,14 @@ public final class Verifying {
         Path folder = rig.archive.resolve(identity.publicKey().toHex());
         try (RecordFile file = new RecordFile(folder, from)) {
             file.append(
-                    false, new ReceiverInfo(identity.publicKey(), from, null, 1, "bench", List.of()).sign(identity));
+                    SignedRecord.INFO,
+                    new ReceiverInfo(identity.publicKey(), from, null, 1, "bench", List.of()).sign(identity));
             for (int batch = 1; batch <= batches; batch++) {
                 for (int i = 0; i < perBatch; i++) {
                     writer.add(traffic.modeS(12_000_000L * batch + 12_000_000L * i / perBatch));
                 }
                 file.append(
-                        true,
+                        SignedRecord.BATCH,
                         Batches.seal(writer, from + batch * SECOND, List.of()).signed());
             }
         }

@@ -4,16 +4,16 @@ package tally.feeder.cli;
 final class Exit {
     static final int OK = 0;
 
-    /** Also a degraded status, and a check that found something. */
+    /** This is also the code of a degraded status, and of a check that found a fault. */
     static final int FAILED = 1;
 
     static final int NOT_RUNNING = 3;
-    /** {@code status} cannot tell. */
+    /** With this code, {@code status} says that it cannot tell. */
     static final int UNKNOWN = 4;
 
     static final int USAGE = 64;
 
-    /** A bad setting or key. systemd does not restart on it. */
+    /** A setting or the key is bad. systemd does not restart the service after this code. */
     static final int SETTINGS = 78;
 
     private Exit() {}

@@ -1,8 +1,8 @@
 package tally.feeder.cli;
 
 import org.jspecify.annotations.Nullable;
-import tally.feeder.service.Unit;
-import tally.feeder.settings.Setting;
+import tally.feeder.cli.service.ServiceUnit;
+import tally.feeder.runtime.settings.Setting;
 
 /**
  * One flag of a command.
@@ -33,6 +33,15 @@ record Flag(
             new Flag("uat", null, "Write the verified 978 MHz receptions as dump978's lines.", null);
     static final Flag CSV =
             new Flag("csv", null, "Write a row for each reception, of all feeders in the order of time.", null);
+    static final Flag FLIGHTS =
+            new Flag("flights", null, "List the flights that were heard. With --csv, write a row for each.", null);
+    static final Flag KML = new Flag("kml", null, "Write the flights as tracks for Google Earth.", null);
+    static final Flag NEAR = new Flag(
+            "near",
+            "PLACE",
+            "Only the flights that came near this place, such as \"50.05, 8.10\", and those that sent no position.",
+            null);
+    static final Flag WITHIN = new Flag("within", "DISTANCE", "How near that is, such as 500 m. Default: 5 km.", null);
     static final Flag REPLAY = new Flag(
             "replay",
             null,
@@ -52,18 +61,35 @@ record Flag(
             null);
     static final Flag TO = new Flag("to", "TIME", "Select up to this time.", null);
     static final Flag FEEDER = new Flag("feeder", "KEY|NAME", "Select this feeder. Repeatable.", null);
-    static final Flag AIRCRAFT =
-            new Flag("aircraft", "HEX", "Select the aircraft with this ICAO address. Repeatable.", null);
+    static final Flag AIRCRAFT = new Flag(
+            "aircraft",
+            "HEX",
+            "Select the aircraft with this ICAO address, or with ~ before it this track number. Repeatable.",
+            null);
     static final Flag HISTORY =
             new Flag("history", null, "Show a line for each of the last 400 days, in place of the present.", null);
     static final Flag REMOVE_RELAY =
             new Flag("remove-relay", "HOST:PORT", "Remove the relay at this address. Repeatable.", null);
+    static final Flag REMOVE_PLACE =
+            new Flag("remove-place", null, "Withdraw the place, and delete it from the settings.", null);
+    static final Flag REMOVE_ACCEPT = new Flag(
+            "remove-accept",
+            "NAME|KEY",
+            "Remove this feeder from the sink. What it sent stays in the archive. Repeatable.",
+            null);
+    static final Flag OF_SINK =
+            new Flag("sink", null, "Take the archive's folder and the feeders' names from the sink's settings.", null);
+    static final Flag OF_SINK_CONFIG = new Flag(
+            "config",
+            "FILE",
+            "With --sink, take them from this file. Default: " + ServiceUnit.SINK.config() + ".",
+            null);
     static final Flag PROMETHEUS = new Flag("prometheus", null, "Print the report in Prometheus's text format.", null);
     static final Flag FORCE = new Flag("force", null, "Write the settings even if the check fails.", null);
     static final Flag SECONDS =
             new Flag("seconds", "N", "Stop after N seconds, and succeed only if all that was sent was verified.", null);
     static final Flag CONFIG =
-            new Flag("config", "FILE", "The settings file. Default: " + Unit.FEEDER.config() + ".", null);
+            new Flag("config", "FILE", "The settings file. Default: " + ServiceUnit.FEEDER.config() + ".", null);
     static final Flag SINK_CONFIG =
             new Flag("config", "FILE", "A file of these settings. By default none is read.", null);
 

@@ -1,41 +1,47 @@
 package tally.feeder.cli;
 
+import java.util.List;
+import tally.feeder.runtime.report.TextPage;
+
 /** The text of {@code --help}. */
 final class Help {
-    private static final int WIDTH = 100;
+    private static final int COMMAND_MARGIN = 10;
+    private static final int FLAG_MARGIN = 26;
 
     private Help() {}
 
     static String overview() {
-        StringBuilder text = new StringBuilder("Usage: tally-feeder COMMAND [FLAGS]\n\n");
-        text.append("Signs what your antenna hears and feeds it to relays of the Tally network.\n\n");
+        TextPage page = new TextPage()
+                .paragraph("Usage: tally-feeder COMMAND [FLAGS]")
+                .paragraph("Signs what your antenna hears and feeds it to relays of the Tally network.");
         for (Command command : Command.values()) {
-            row(text, command.label(), 10, command.summary());
+            page.hanging("  " + command.label(), COMMAND_MARGIN, command.summary());
         }
-        return text.append("\ntally-feeder COMMAND --help lists a command's flags; --version names the release.\n")
+        return page.plain("")
+                .hanging(
+                        "",
+                        0,
+                        "tally-feeder COMMAND --help lists a command's flags, and tally-feeder --version names the release.")
                 .toString();
     }
 
     static String of(Command command) {
-        StringBuilder text = new StringBuilder("Usage: tally-feeder " + command.usage() + " [FLAGS]\n\n");
-        row(text, "", 2, command.summary());
-        text.append('\n');
-        for (Flag flag : command.flags()) {
-            row(text, flag.usage(), 32, flag.help());
+        TextPage page = new TextPage()
+                .paragraph("Usage: tally-feeder " + command.usage() + " [FLAGS]")
+                .hanging("", 2, command.summary())
+                .plain("");
+        list(command.flags(), page);
+        if (!command.sinkFlags().isEmpty()) {
+            list(command.sinkFlags(), page.plain("").paragraph("With --sink, these apply instead:"));
         }
-        return text.toString();
+        return page.toString();
     }
 
-    private static void row(StringBuilder text, String head, int indent, String body) {
-        StringBuilder line = new StringBuilder("  " + head);
-        for (String word : body.split(" ", -1)) {
-            if (line.length() + word.length() >= WIDTH) {
-                text.append(line).append('\n');
-                line.setLength(0);
-            }
-            line.append(line.length() > indent ? " " : " ".repeat(indent - line.length()))
-                    .append(word);
+    private static void list(List<Flag> flags, TextPage page) {
+        for (Flag flag : flags) {
+            String label = "  " + flag.usage();
+            boolean fits = label.length() < FLAG_MARGIN;
+            (fits ? page : page.plain(label)).hanging(fits ? label : "", FLAG_MARGIN, flag.help());
         }
-        text.append(line).append('\n');
     }
 }

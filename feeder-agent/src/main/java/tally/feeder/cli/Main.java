@@ -1,5 +1,8 @@
 package tally.feeder.cli;
 
+import static tally.feeder.runtime.Millis.NEVER;
+import static tally.feeder.runtime.Millis.SECOND;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -8,22 +11,26 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Consumer;
 import org.apache.commons.cli.ParseException;
-import tally.feeder.daemon.Version;
-import tally.feeder.host.Lifetime;
-import tally.feeder.host.LinuxHost;
-import tally.feeder.problem.Format;
-import tally.feeder.service.Configuration;
-import tally.feeder.service.KeyFile;
-import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.SinkSettings;
-import tally.feeder.setup.Autodetect;
-import tally.feeder.setup.Check;
-import tally.feeder.setup.CheckSink;
-import tally.feeder.setup.Checklist;
-import tally.feeder.setup.Dialogue;
-import tally.feeder.setup.Setup;
-import tally.feeder.system.Log;
-import tally.feeder.system.Natives;
+import tally.feeder.cli.demo.Demo;
+import tally.feeder.cli.service.Configuration;
+import tally.feeder.cli.service.KeyFile;
+import tally.feeder.cli.setup.Autodetect;
+import tally.feeder.cli.setup.Check;
+import tally.feeder.cli.setup.CheckSink;
+import tally.feeder.cli.setup.Checklist;
+import tally.feeder.cli.setup.Dialogue;
+import tally.feeder.cli.setup.Setup;
+import tally.feeder.cli.setup.SinkSetup;
+import tally.feeder.runtime.Version;
+import tally.feeder.runtime.linux.Lifetime;
+import tally.feeder.runtime.linux.LinuxHost;
+import tally.feeder.runtime.linux.Log;
+import tally.feeder.runtime.linux.Natives;
+import tally.feeder.runtime.log.Format;
+import tally.feeder.runtime.log.ProblemKind;
+import tally.feeder.runtime.settings.BadSetting;
+import tally.feeder.sink.SinkSettings;
+import tally.feeder.wire.Identity;
 
 /** Picks the command, and turns what goes wrong into one line and an exit code. */
 public final class Main {
@@ -88,21 +95,28 @@ public final class Main {
         return switch (command) {
             case SETUP -> {
                 try (LinuxHost host = LinuxHost.withoutLog()) {
-                    yield Exit.of(new Setup(host, call.configuration(), new Dialogue(in, out), Path.of("/"))
-                            .run(call.values(Flag.REMOVE_RELAY), call.has(Flag.FORCE)));
+                    Dialogue owner = new Dialogue(in, out);
+                    yield Exit.of(
+                            call.has(Flag.SINK)
+                                    ? new SinkSetup(host, call.configuration(), owner, Path.of("/"))
+                                            .run(call.values(Flag.REMOVE_ACCEPT), call.has(Flag.FORCE))
+                                    : new Setup(host, call.configuration(), owner, Path.of("/"))
+                                            .run(
+                                                    call.values(Flag.REMOVE_RELAY),
+                                                    call.has(Flag.REMOVE_PLACE),
+                                                    call.has(Flag.FORCE)));
                 }
             }
-            case STATUS -> Status.run(call, out);
+            case STATUS -> StatusCommand.run(call, out);
             case CHECK -> {
                 try (LinuxHost host = LinuxHost.withoutLog()) {
                     Checklist list = new Checklist(out);
                     Configuration configuration = call.configuration();
                     if (call.has(Flag.SINK)) {
-                        CheckSink.run(
-                                host,
-                                SinkSettings.read(configuration.entries()),
-                                KeyFile.given(configuration.environment()),
-                                list);
+                        SinkSettings settings = SinkSettings.read(configuration.entries());
+                        Identity given = KeyFile.given(configuration.environment());
+                        CheckSink.run(host, settings, given, list);
+                        CheckSink.sayHowToName(settings, given, out);
                     } else {
                         new Check(
                                         host,
@@ -110,15 +124,27 @@ public final class Main {
                                         new Autodetect(host, Path.of("/")),
                                         list)
                                 .run(KeyFile.given(configuration.environment()));
+                        if (configuration.lacksHeight()) {
+                            list.warn("place", ProblemKind.NO_HEIGHT.with());
+                        }
                     }
                     yield Exit.of(list.passes());
                 }
             }
-            case KEY -> Key.run(call, out, errors);
-            case RUN -> Run.run(call);
-            case SINK -> RunSink.run(call);
-            case VERIFY -> Verify.run(call, out, errors);
-            case DEMO -> Demo.run(call, out);
+            case KEY -> KeyCommand.run(call, out, errors);
+            case RUN -> RunCommand.run(call);
+            case SINK -> SinkCommand.run(call);
+            case VERIFY -> new VerifyCommand(call, out, errors).run();
+            case DEMO -> Exit.of(Demo.run(demoMillis(call), out));
         };
+    }
+
+    private static long demoMillis(Invocation call) throws ParseException {
+        if (!call.has(Flag.SECONDS)) {
+            return NEVER;
+        } else if (!call.value(Flag.SECONDS).matches("[1-9]\\d{0,8}")) {
+            throw new ParseException("--seconds takes a whole number above 0");
+        }
+        return Long.parseLong(call.value(Flag.SECONDS)) * SECOND;
     }
 }

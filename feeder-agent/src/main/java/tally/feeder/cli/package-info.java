@@ -1,4 +1,4 @@
-/** The commands, and their flags. */
+/** The commands and their flags. */
 @NullMarked
 package tally.feeder.cli;
 

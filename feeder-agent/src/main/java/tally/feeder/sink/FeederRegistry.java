@@ -10,17 +10,17 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import org.slf4j.event.Level;
-import tally.feeder.archive.ArchiveEnd;
-import tally.feeder.limit.BoundedMap;
-import tally.feeder.limit.TokenBucket;
-import tally.feeder.loop.Host;
-import tally.feeder.problem.Format;
-import tally.feeder.problem.LogOutput;
-import tally.feeder.problem.Problem;
-import tally.feeder.problem.ProblemKind;
-import tally.feeder.problem.RateLimitedLog;
-import tally.feeder.problem.StateLog;
-import tally.feeder.settings.SinkSettings;
+import tally.feeder.archive.store.ResumePoint;
+import tally.feeder.runtime.BoundedMap;
+import tally.feeder.runtime.TokenBucket;
+import tally.feeder.runtime.log.Format;
+import tally.feeder.runtime.log.LogOutput;
+import tally.feeder.runtime.log.Problem;
+import tally.feeder.runtime.log.ProblemKind;
+import tally.feeder.runtime.log.RateLimitedLog;
+import tally.feeder.runtime.log.StateLog;
+import tally.feeder.runtime.loop.Host;
+import tally.feeder.sink.live.Arrival;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.VerifiedBatch;
@@ -30,12 +30,12 @@ final class FeederRegistry {
     /** All unlisted feeders together may report this many gaps at once, and then one every ten seconds. */
     private static final int MAX_UNLISTED_FAULT_LINES = 1000;
 
-    /** Four times what eight relays and the longest name of a software take. A longer one is ignored. */
+    /** This is four times what eight relays and the longest name of a software take. A longer info is ignored. */
     static final int MAX_INFO_BYTES = 2600;
 
     private final Host host;
     private final SinkConsumer consumer;
-    /** Apart, so that no number of strangers makes the sink forget a listed feeder. */
+    /** Listed feeders are kept apart, so that no number of strangers makes the sink forget one. */
     private final Map<PublicKey, KnownFeeder> listed = new HashMap<>();
 
     private final Map<PublicKey, KnownFeeder> unlisted = new BoundedMap<>(SinkSettings.MAX_KEYS);
@@ -86,7 +86,10 @@ final class FeederRegistry {
         return "feeder " + (name.isEmpty() ? key + " (no name)" : name);
     }
 
-    /** Of a feeder's overlapping sessions, only the start of the first and the end of the last are logged. */
+    /**
+     * Logs a session's start. Where a feeder's sessions overlap, only the start of the first and the end of the last
+     * are logged.
+     */
     void opened(PublicKey key, String address, boolean underOldKey) {
         if (known(key).opened(address, underOldKey)) {
             logSession(key, "connected from " + address + (underOldKey ? ", to the old key." : "."));
@@ -109,7 +112,7 @@ final class FeederRegistry {
         }
     }
 
-    /** For a connection that proved a key and was refused. A scanner's lines must not hide these. */
+    /** Returns the log for connections that proved a key and were refused. A scanner's lines must not hide these. */
     RateLimitedLog refusals() {
         return refusals;
     }
@@ -148,14 +151,14 @@ final class FeederRegistry {
         consumer.info(info, signed);
     }
 
-    void resume(ArchiveEnd end) {
+    void resume(ResumePoint end) {
         KnownFeeder feeder = known(end.key());
         long missingBefore = feeder.missing();
         feeder.resume(end);
         missing += feeder.missing() - missingBefore;
     }
 
-    /** Whether this feeder's backlog has to wait until the consumer has room for it. */
+    /** Returns whether this feeder's backlog has to wait until the consumer has room for it. */
     boolean mustWait(PublicKey key, long now) {
         return consumer.isBusy() && known(key).isLate(now);
     }
@@ -166,7 +169,7 @@ final class FeederRegistry {
         unlisted.forEach((key, feeder) -> feeder.review(settings, () -> subject(key), now));
     }
 
-    /** The listed feeders in the order of the settings, and then the others that are connected. */
+    /** Returns the listed feeders in the order of the settings, and then the others that are connected. */
     List<KnownFeederStatus> statuses(Set<PublicKey> connected, boolean rotating, long now) {
         Set<PublicKey> shown = new LinkedHashSet<>(settings.listed().keySet());
         shown.addAll(connected);

@@ -1,21 +1,20 @@
 package tally.feeder.sink;
 
-import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.runtime.Millis.NEVER;
 
 import java.io.IOException;
 import java.net.ProtocolException;
 import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.limit.TokenBucket;
-import tally.feeder.loop.Host;
-import tally.feeder.loop.Link;
-import tally.feeder.net.Connection;
-import tally.feeder.net.Phase;
-import tally.feeder.problem.Problem;
-import tally.feeder.problem.ProblemKind;
-import tally.feeder.problem.RateLimitedLog;
-import tally.feeder.settings.FeederSettings;
+import tally.feeder.runtime.TokenBucket;
+import tally.feeder.runtime.log.Problem;
+import tally.feeder.runtime.log.ProblemKind;
+import tally.feeder.runtime.log.RateLimitedLog;
+import tally.feeder.runtime.loop.Host;
+import tally.feeder.runtime.loop.Link;
+import tally.feeder.runtime.net.Connection;
+import tally.feeder.runtime.net.SessionPhase;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
@@ -26,13 +25,13 @@ import tally.feeder.wire.WireRecord;
 
 /** One connection to the sink, from its preamble to its last batch. */
 final class FeederSession {
-    /** Room for a feeder at the highest ceiling. A faster peer is simply read more slowly. */
-    private static final long BYTES_PER_SECOND = FeederSettings.MAX_CEILING * 11L / 10;
+    /** This is a tenth above the highest ceiling that a feeder can set. A faster peer is simply read more slowly. */
+    private static final long BYTES_PER_SECOND = 2_200_000;
 
     private static final long RETRY_SECONDS = 30;
 
     private static final long HOLD_MILLIS = 100;
-    /** What a kernel can have taken in, counted in reads. */
+    /** This many reads empty what the kernel can have taken in. */
     private static final int MAX_LAST_READS = 256;
 
     private final Channel channel;
@@ -41,7 +40,7 @@ final class FeederSession {
     private final FeederRegistry registry;
     private final RateLimitedLog strangers;
     private final Predicate<PublicKey> makesRoom;
-    private Phase phase = Phase.HANDSHAKE;
+    private SessionPhase phase = SessionPhase.HANDSHAKE;
     private boolean described;
     private boolean mayHaveMore;
 
@@ -64,12 +63,12 @@ final class FeederSession {
     /** With {@code afterOlder}, an older session of the same feeder still has batches, which must be taken first. */
     long poll(boolean afterOlder, long now) {
         try {
-            if (phase == Phase.OPEN && (afterOlder || registry.mustWait(connection.peer(), now))) {
+            if (phase == SessionPhase.OPEN && (afterOlder || registry.mustWait(connection.peer(), now))) {
                 connection.holdUntil(now + (afterOlder ? 1 : HOLD_MILLIS));
             }
             mayHaveMore = connection.read(now);
             handleRecords(now);
-            phase = phase == Phase.HANDSHAKE && connection.isHandshaken() ? Phase.GREETING : phase;
+            phase = phase == SessionPhase.HANDSHAKE && connection.isHandshaken() ? SessionPhase.GREETING : phase;
             return connection.endTurn(phase, now);
         } catch (ProtocolException e) {
             dismiss(WireRecord.Goodbye.PROTOCOL, Problem.of(e), now);
@@ -80,10 +79,15 @@ final class FeederSession {
         return NEVER;
     }
 
-    /** Takes what the kernel has acknowledged, which the feeder counts as sent. It can still be read after a write has failed. */
+    /**
+     * Reads what the kernel has acknowledged, because the feeder counts that as sent. This works even after a write
+     * has failed.
+     */
     void readRest(long now) {
         try {
-            for (int reads = 0; phase == Phase.OPEN && reads < MAX_LAST_READS && connection.readRest(); reads++) {
+            for (int reads = 0;
+                    phase == SessionPhase.OPEN && reads < MAX_LAST_READS && connection.readRest();
+                    reads++) {
                 handleRecords(now);
             }
         } catch (IOException end) {
@@ -92,10 +96,10 @@ final class FeederSession {
     }
 
     boolean mayHaveMore() {
-        return phase == Phase.OPEN && mayHaveMore;
+        return phase == SessionPhase.OPEN && mayHaveMore;
     }
 
-    Phase phase() {
+    SessionPhase phase() {
         return phase;
     }
 
@@ -107,10 +111,10 @@ final class FeederSession {
         return connection.heardAt();
     }
 
-    /** The key that the handshake proved, while the connection lasts. */
+    /** Returns the key that the handshake proved, while the connection lasts. */
     @Nullable
     PublicKey key() {
-        return phase == Phase.GREETING || phase == Phase.OPEN ? connection.peer() : null;
+        return phase == SessionPhase.GREETING || phase == SessionPhase.OPEN ? connection.peer() : null;
     }
 
     void dismiss(int reason, Problem why, long now) {
@@ -121,7 +125,7 @@ final class FeederSession {
     private void handleRecords(long now) throws IOException {
         for (WireRecord record = connection.next(now); record != null; record = connection.next(now)) {
             handle(record, now);
-            if (phase == Phase.OPEN) {
+            if (phase == SessionPhase.OPEN) {
                 registry.known(connection.peer()).seen();
             }
         }
@@ -157,7 +161,7 @@ final class FeederSession {
         } else if (!makesRoom.test(key)) {
             throw refusal(WireRecord.Goodbye.FULL, ProblemKind.SINK_FULL.with(), now);
         }
-        phase = Phase.OPEN;
+        phase = SessionPhase.OPEN;
         connection.send(new WireRecord.Welcome(Wire.VERSION), now);
         long burst = registry.settings().archive() != null ? Wire.ARCHIVING_BURST : 2 * BYTES_PER_SECOND;
         connection.send(new WireRecord.RateLimit(BYTES_PER_SECOND, burst), now);
@@ -182,18 +186,18 @@ final class FeederSession {
             try {
                 connection.flush(now);
             } catch (IOException e) {
-                // It is being hung up on either way.
+                // The connection is being closed either way.
             }
         }
     }
 
     private void close(Problem why) {
-        if (phase == Phase.OPEN) {
+        if (phase == SessionPhase.OPEN) {
             registry.closed(connection.peer(), why);
         } else {
             (connection.isHandshaken() ? registry.refusals() : strangers).trouble("turned away " + address, why, "");
         }
-        phase = Phase.CLOSING;
+        phase = SessionPhase.CLOSING;
         connection.close();
     }
 }

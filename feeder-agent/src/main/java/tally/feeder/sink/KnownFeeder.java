@@ -1,22 +1,24 @@
 package tally.feeder.sink;
 
-import static tally.feeder.limit.Millis.LONG_AGO;
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.LONG_AGO;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.net.ProtocolException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tally.feeder.archive.ArchiveEnd;
-import tally.feeder.limit.Millis;
-import tally.feeder.limit.RateMeter;
-import tally.feeder.loop.Host;
-import tally.feeder.problem.Format;
-import tally.feeder.problem.Problem;
-import tally.feeder.problem.ProblemKind;
-import tally.feeder.problem.RateLimitedLog;
-import tally.feeder.settings.SinkSettings;
+import tally.feeder.archive.store.ResumePoint;
+import tally.feeder.runtime.Millis;
+import tally.feeder.runtime.RateMeter;
+import tally.feeder.runtime.log.Format;
+import tally.feeder.runtime.log.Problem;
+import tally.feeder.runtime.log.ProblemKind;
+import tally.feeder.runtime.log.RateLimitedLog;
+import tally.feeder.runtime.loop.Host;
+import tally.feeder.sink.live.Arrival;
+import tally.feeder.sink.live.LagEstimate;
 import tally.feeder.wire.ClockClass;
+import tally.feeder.wire.MultilaterationUse;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.ReceiverInfo;
@@ -24,9 +26,11 @@ import tally.feeder.wire.ReceptionAges;
 import tally.feeder.wire.VerifiedBatch;
 
 /** What the sink knows of one feeder, across its sessions. */
-final class KnownFeeder {
-    /** Far more than a synchronised clock is ever off, and enough to matter to an archive. */
+public final class KnownFeeder {
+    /** This is far more than a synchronised clock is ever off, and enough to matter to an archive. */
     private static final long MAX_CLOCK_ERROR_MILLIS = 10 * SECOND;
+
+    private record InfoTime(long offset, long aheadMillis, long at) {}
 
     private final PublicKey key;
     private final Host host;
@@ -35,12 +39,13 @@ final class KnownFeeder {
     private final RateLimitedLog faultLog;
 
     private @Nullable String address;
-    // Of its latest receiver info. No more of it is kept, since its size is the feeder's choice.
+    // These fields come from the latest receiver info. No more of it is kept, since the feeder chooses its size.
     private @Nullable Place place;
     private @Nullable String software;
     private int clock;
-    /** The offset of a session's first info, until that session's first new batch. */
-    private @Nullable Long infoOffset;
+    // A session's first info and its latest one wait here for the next new batch, which says to which boot they belong.
+    private @Nullable InfoTime opening;
+    private @Nullable InfoTime later;
 
     private boolean onCurrentKey;
     private int sessions;
@@ -53,7 +58,7 @@ final class KnownFeeder {
     private long dropped;
     private @Nullable ProblemKind loggedKind;
 
-    KnownFeeder(PublicKey key, Host host, RateLimitedLog faultLog) {
+    public KnownFeeder(PublicKey key, Host host, RateLimitedLog faultLog) {
         this.key = key;
         this.host = host;
         this.faultLog = faultLog;
@@ -61,14 +66,14 @@ final class KnownFeeder {
         rate = new RateMeter(receptionAt);
     }
 
-    /** Returns whether it is the only session. */
+    /** Counts a new session, and returns whether it is the only one. */
     boolean opened(String from, boolean underOldKey) {
         address = from;
         onCurrentKey = !underOldKey;
         return sessions++ == 0;
     }
 
-    /** Returns whether it was the last. */
+    /** Counts the end of a session, and returns whether it was the last one. */
     boolean closed() {
         sessions = Math.max(0, sessions - 1);
         return sessions == 0;
@@ -78,23 +83,24 @@ final class KnownFeeder {
         lastSeenWall = host.wallMillis();
     }
 
-    void resume(ArchiveEnd end) {
+    void resume(ResumePoint end) {
         chains.resume(end.heads());
         lastSeenWall = lastSeenWall == 0 ? end.writtenMillis() : lastSeenWall;
     }
 
-    void describedAs(ReceiverInfo info, boolean firstOfSession) {
+    public void describedAs(ReceiverInfo info, boolean firstOfSession) {
         place = info.place();
         software = Format.printable(info.software());
         clock = info.clock();
-        if (firstOfSession) {
-            infoOffset = host.now() - info.issuedMillis();
-        }
+        long now = host.now();
+        InfoTime time = new InfoTime(now - info.issuedMillis(), info.issuedMillis() - host.wallMillis(), now);
+        opening = firstOfSession ? time : opening;
+        later = firstOfSession ? null : time;
     }
 
-    /** Null for a duplicate. */
+    /** Takes a batch, and returns null if it is a duplicate. */
     @Nullable
-    Arrival add(VerifiedBatch batch, Supplier<String> subject) throws ProtocolException {
+    public Arrival add(VerifiedBatch batch, Supplier<String> subject) throws ProtocolException {
         // The clock is read afresh, because a pause in the middle of a turn would make this batch look early.
         long now = host.now();
         boolean wasCloned = chains.isCloned(now);
@@ -112,18 +118,21 @@ final class KnownFeeder {
             faultLog.trouble(subject.get(), ProblemKind.CLONED.with(), "Both are served.");
         }
         LagEstimate lag = chains.lagOf(batch.boot());
-        if (infoOffset != null) {
-            lag.sessionBegins(infoOffset, now);
-            infoOffset = null;
+        if (opening != null) {
+            lag.sessionBegins(opening.offset(), opening.aheadMillis(), opening.at());
+        } else if (later != null) {
+            lag.infoFollows(later.offset(), later.aheadMillis());
         }
-        ReceptionAges ages = new ReceptionAges(batch, clock);
-        lagMillis = lag.add(batch, ages, now);
+        opening = null;
+        later = null;
+        Arrival arrival = lag.add(batch, new ReceptionAges(batch, clock), host.wallMillis(), now);
+        lagMillis = arrival.lagMillis();
         clockErrorMillis = lag.clockErrorMillis(host.wallMillis(), now);
         batchAt = now;
         receptionAt = batch.count() > 0 ? now : receptionAt;
         receptions += batch.count();
         dropped += batch.dropped();
-        return new Arrival(batch, ages, lagMillis);
+        return arrival;
     }
 
     boolean isLate(long now) {
@@ -134,7 +143,7 @@ final class KnownFeeder {
         return chains.missing();
     }
 
-    /** Call it every few seconds. */
+    /** Logs a new problem. Call it every few seconds. */
     void review(SinkSettings settings, Supplier<String> subject, long now) {
         rate.sample(receptions, now);
         Problem problem = sessions > 0 ? problem(settings, now) : null;
@@ -145,7 +154,7 @@ final class KnownFeeder {
     }
 
     /** {@code rotating} says that the sink still answers under an old key. */
-    KnownFeederStatus status(SinkSettings settings, boolean connected, boolean rotating, long now) {
+    public KnownFeederStatus status(SinkSettings settings, boolean connected, boolean rotating, long now) {
         KnownFeederStatus.State state = KnownFeederStatus.State.AWAY;
         if (connected) {
             state = isLate(now)
@@ -170,10 +179,11 @@ final class KnownFeeder {
                 clockErrorMillis == null ? null : Long.valueOf(Millis.toSeconds(lagMillis)),
                 clockErrorMillis == null ? null : Long.valueOf(Math.round((double) clockErrorMillis / SECOND)),
                 lastSeenWall == 0 ? null : Long.valueOf(lastSeenWall),
-                connected ? problem(settings, now) : null);
+                connected ? problem(settings, now) : null,
+                software == null ? null : MultilaterationUse.of(place, clock));
     }
 
-    /** The gravest. */
+    /** Returns the gravest problem, or null. */
     private @Nullable Problem problem(SinkSettings settings, long now) {
         if (now - receptionAt >= settings.quietLimitMillis()) {
             return ProblemKind.NO_RECEPTIONS.with(Format.duration(settings.quietLimitMillis()));

@@ -1,8 +1,9 @@
 package tally.feeder.sink;
 
 import org.jspecify.annotations.Nullable;
-import tally.feeder.problem.Problem;
-import tally.feeder.problem.ProblemKind;
+import tally.feeder.runtime.log.Problem;
+import tally.feeder.runtime.log.ProblemKind;
+import tally.feeder.wire.MultilaterationUse;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.PublicKey;
 
@@ -25,13 +26,14 @@ public record KnownFeederStatus(
         @Nullable Long lagS,
         @Nullable Long clockErrorS,
         @Nullable Long lastSeenMs,
-        @Nullable Problem problem) {
+        @Nullable Problem problem,
+        @Nullable MultilaterationUse multilateration) {
     /** The names are part of the JSON. */
     public enum State {
         FEEDING,
-        /** Its last batch came over five seconds late. */
+        /** The last batch came over five seconds late. */
         LATE,
-        /** Connected, with no batch for a minute. */
+        /** The feeder is connected, but has sent no batch for a minute. */
         QUIET,
         AWAY
     }
@@ -44,7 +46,7 @@ public record KnownFeederStatus(
         return problem != null && problem.kind() == ProblemKind.NO_RECEPTIONS;
     }
 
-    /** Whether it makes the sink degraded. */
+    /** Returns whether this feeder makes the sink degraded. */
     public boolean isFailing() {
         return listed && (state == State.AWAY || state == State.LATE || isSilent());
     }

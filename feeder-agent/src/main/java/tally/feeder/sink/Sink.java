@@ -1,7 +1,7 @@
 package tally.feeder.sink;
 
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -17,17 +17,16 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.event.Level;
-import tally.feeder.archive.ArchiveEnd;
-import tally.feeder.limit.Timers;
-import tally.feeder.loop.Host;
-import tally.feeder.loop.Link;
-import tally.feeder.loop.Listener;
-import tally.feeder.loop.Part;
-import tally.feeder.net.Acceptor;
-import tally.feeder.net.Phase;
-import tally.feeder.problem.ProblemKind;
-import tally.feeder.problem.RateLimitedLog;
-import tally.feeder.settings.SinkSettings;
+import tally.feeder.archive.store.ResumePoint;
+import tally.feeder.runtime.log.ProblemKind;
+import tally.feeder.runtime.log.RateLimitedLog;
+import tally.feeder.runtime.loop.Host;
+import tally.feeder.runtime.loop.Link;
+import tally.feeder.runtime.loop.Listener;
+import tally.feeder.runtime.loop.Part;
+import tally.feeder.runtime.net.Acceptor;
+import tally.feeder.runtime.net.SessionPhase;
+import tally.feeder.runtime.net.Timers;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.WireRecord;
@@ -35,9 +34,15 @@ import tally.feeder.wire.WireRecord;
 /** Admits feeders and gives each its turn. Everything that a peer can make it hold has a limit. */
 public final class Sink implements Part {
     static final int MAX_FEEDERS = 256;
-    /** Connections that have not proved a listed key. Past this the oldest from the busiest address goes. */
+    /**
+     * This many connections may be open without having proved a listed key. Past that, the oldest from the busiest
+     * address is closed.
+     */
     static final int MAX_STRANGERS = 256;
-    /** A feeder's session, one that died unnoticed, and its {@code check}. Past this the oldest goes. */
+    /**
+     * A key may have its session, a session that died unnoticed, and that of {@code check}. Past that, the oldest is
+     * closed.
+     */
     static final int MAX_PER_KEY = 3;
 
     private static final int MAX_ACCEPTS_PER_TURN = 64;
@@ -52,7 +57,7 @@ public final class Sink implements Part {
     private final List<Identity> identities;
     private final FeederRegistry registry;
     private final RateLimitedLog strangerLog;
-    /** Oldest first. */
+    /** The oldest session comes first. */
     private final List<FeederSession> sessions = new ArrayList<>();
 
     /** The keys whose sessions may have more to read in this turn. */
@@ -81,8 +86,8 @@ public final class Sink implements Part {
         long deadline = acceptor.deadline();
         unfinished.clear();
         for (FeederSession session : sessions) {
-            Phase before = session.phase();
-            if (before != Phase.CLOSING) {
+            SessionPhase before = session.phase();
+            if (before != SessionPhase.CLOSING) {
                 deadline = Math.min(
                         deadline, session.poll(!unfinished.isEmpty() && unfinished.contains(session.key()), now));
             }
@@ -96,7 +101,7 @@ public final class Sink implements Part {
         }
         if (changed) {
             limitStrangers(now);
-            sessions.removeIf(session -> session.phase() == Phase.CLOSING);
+            sessions.removeIf(session -> session.phase() == SessionPhase.CLOSING);
         }
         if (now >= sampleAt) {
             sampleAt = now + SAMPLE_MILLIS;
@@ -111,14 +116,14 @@ public final class Sink implements Part {
 
     /** Takes over the accept list, and ends only the sessions that it no longer admits. */
     public void reload(SinkSettings changed, long now) {
-        SinkSettings next = registry.settings().withAcceptOf(changed);
+        SinkSettings next = registry.settings().reloadedFrom(changed);
         for (FeederSession session : sessions) {
             PublicKey key = session.key();
             if (key != null && !next.admits(key)) {
                 session.dismiss(WireRecord.Goodbye.REFUSED, ProblemKind.KEY_NOT_LISTED.with(key), now);
             }
         }
-        sessions.removeIf(session -> session.phase() == Phase.CLOSING);
+        sessions.removeIf(session -> session.phase() == SessionPhase.CLOSING);
         registry.apply(next);
     }
 
@@ -130,7 +135,7 @@ public final class Sink implements Part {
     }
 
     /** Takes over from an earlier run what its archive shows of a feeder. */
-    public void resume(ArchiveEnd end) {
+    public void resume(ResumePoint end) {
         registry.resume(end);
     }
 
@@ -144,13 +149,13 @@ public final class Sink implements Part {
         sessions.clear();
     }
 
-    /** How many are connected. */
+    /** Returns how many feeders are connected. */
     public int feeders() {
         return (int) open().map(FeederSession::key).distinct().count();
     }
 
     private Stream<FeederSession> open() {
-        return sessions.stream().filter(session -> session.phase() == Phase.OPEN);
+        return sessions.stream().filter(session -> session.phase() == SessionPhase.OPEN);
     }
 
     private boolean accept(long now) {
@@ -182,7 +187,10 @@ public final class Sink implements Part {
         return key != null && registry.isListed(key);
     }
 
-    /** Each phase is limited apart. Anybody can replay a first handshake message, and must not push an open session out with it. */
+    /**
+     * Each phase is limited apart. Anybody can replay a first handshake message, and must not push an open session out
+     * with it.
+     */
     private void limitKey(FeederSession changed, long now) {
         PublicKey key = changed.key();
         if (key != null) {

@@ -1,15 +1,16 @@
 package tally.feeder.sink;
 
+import tally.feeder.sink.live.Arrival;
 import tally.feeder.wire.ReceiverInfo;
 
-/** Is handed what the sink has verified. */
+/** Takes what the sink has verified. */
 public interface SinkConsumer {
-    /** Each batch comes once. */
+    /** Is called once for each batch. */
     void batch(Arrival arrival);
 
     default void info(ReceiverInfo info, byte[] signed) {}
 
-    /** While it is, feeders that are catching up are not read. */
+    /** While this returns true, feeders that are catching up are not read. */
     default boolean isBusy() {
         return false;
     }

@@ -1,4 +1,4 @@
-/** A small version 1 endpoint: verifies feeders, and serves their receptions to local decoders. */
+/** The endpoint: it admits feeders, verifies their batches, and hands those to its outputs and its archive. */
 @NullMarked
 package tally.feeder.sink;
 

@@ -43,7 +43,7 @@ public final class BatchWriter {
         count++;
     }
 
-    /** They must fit. */
+    /** Adds all these observations, which must fit into the batch. */
     public void addAll(Observations observations) {
         observations.copyTo(bytes, end);
         end += observations.size();

@@ -8,7 +8,10 @@ import java.nio.ByteBuffer;
 import java.security.MessageDigest;
 import org.jspecify.annotations.Nullable;
 
-/** BLAKE2s-256, of every batch. libgcrypt's is several times faster than noise-java's, above all under a 32-bit Java. */
+/**
+ * Computes BLAKE2s-256, the hash of every batch. libgcrypt does that several times faster than noise-java, above all
+ * under a 32-bit Java.
+ */
 final class Blake2s {
     private static final int ALGORITHM = 322;
     private static final int TEST_ALGORITHM = 8;
@@ -24,7 +27,7 @@ final class Blake2s {
         return hash;
     }
 
-    /** Of what remains in the buffer, which stays as it is. */
+    /** Hashes what remains in the buffer, and leaves the buffer as it is. */
     static void hash(ByteBuffer bytes, byte[] into) {
         if (NATIVE) {
             gcry_md_hash_buffer(ALGORITHM, into, bytes, new NativeLong(bytes.remaining()));

@@ -28,7 +28,7 @@ public final class Channel {
     private final byte[] ephemeral;
     private final boolean initiator;
 
-    // Both start small, because most peers never send a long message.
+    // Both buffers start small, because most peers never send a long message.
     private ByteBuffer incoming = ByteBuffer.allocate(FIRST_CAPACITY);
     private ByteBuffer outgoing = ByteBuffer.allocate(FIRST_CAPACITY).flip();
 
@@ -68,12 +68,15 @@ public final class Channel {
         return channel;
     }
 
-    /** Room for the peer's bytes. Valid once {@link #receive()} has returned null, until it is called again. */
+    /**
+     * Returns the buffer for the peer's bytes. It is valid from when {@link #receive()} returns null until the next
+     * call of that.
+     */
     public ByteBuffer incoming() {
         return incoming;
     }
 
-    /** The bytes that wait to be written. Valid until the next send or receive. */
+    /** Returns the bytes that wait to be written. They are valid until the next send or receive. */
     public ByteBuffer outgoing() {
         return outgoing;
     }
@@ -82,12 +85,12 @@ public final class Channel {
         return ciphers != null;
     }
 
-    /** The key that the peer proved. Only for an established channel. */
+    /** Returns the key that the peer has proved. The channel must be established. */
     public PublicKey peer() {
         return requireNonNull(peer);
     }
 
-    /** False if the initiator asked for one of the responder's older keys. */
+    /** Returns false if the initiator asked for one of the responder's older keys. */
     public boolean isUnderFirstIdentity() {
         return underFirstIdentity;
     }
@@ -97,7 +100,7 @@ public final class Channel {
         return messagesReceived;
     }
 
-    /** The next record, or null if more bytes are needed. Answers the handshake on the way. */
+    /** Returns the next record, or null if more bytes are needed. It answers the handshake on the way. */
     public @Nullable WireRecord receive() throws ProtocolException {
         while (!records.hasRemaining()) {
             if (!advance()) {
@@ -109,7 +112,7 @@ public final class Channel {
 
     /** Queues one record as one message. */
     public void send(WireRecord record) {
-        // Until then, a stranger cannot make a responder's buffer grow.
+        // Until it is welcomed, a stranger cannot make a responder's buffer grow.
         maxMessageBytes = record instanceof WireRecord.Welcome ? MAX_FRAME_BYTES : maxMessageBytes;
         sendPlaintext(Records.write(record));
     }
@@ -216,7 +219,7 @@ public final class Channel {
         outgoing.compact().putShort((short) message.length).put(message).flip();
     }
 
-    /** Turns outgoing round for filling, and returns where the plaintext starts. */
+    /** Prepares the outgoing buffer for filling, and returns where the plaintext starts. */
     private int beginMessage(int length) {
         if (length > Wire.MAX_PLAINTEXT_BYTES) {
             throw new IllegalArgumentException("a message of " + length + " bytes");

@@ -10,7 +10,7 @@ public enum ClockClass {
     RADARCAPE_12MHZ,
     RADARCAPE_GPS;
 
-    /** The label of a number from the wire, which may be a later version's. */
+    /** Returns the label of a number from the wire, which may be a later version's. */
     public static String labelOf(int number) {
         return number < values().length ? values()[number].label() : "other (" + number + ")";
     }

@@ -19,7 +19,7 @@ public final class DecoderFormat {
         return heard.isUat() == uat && heard.isWellFormed();
     }
 
-    /** {@code wallMillis} is its batch's. */
+    /** Writes one reception. {@code wallMillis} is the time that its batch states. */
     public static void write(Reception heard, long wallMillis, ByteBuffer out) {
         if (heard.isUat()) {
             out.put(UatLine.write(heard, wallMillis).getBytes(US_ASCII));

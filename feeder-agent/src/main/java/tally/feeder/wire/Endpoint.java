@@ -37,7 +37,7 @@ public record Endpoint(String host, int port) {
         return new Endpoint(host, port);
     }
 
-    /** Whether the host is an address, and no name. */
+    /** Returns whether the host is an address and not a name. */
     public boolean isLiteral() {
         return host.contains(":") || consistsOf(host, "0123456789.");
     }

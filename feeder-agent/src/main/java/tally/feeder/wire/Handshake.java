@@ -14,7 +14,10 @@ import org.jspecify.annotations.Nullable;
 final class Handshake {
     static final int PREAMBLE_BYTES = 16;
 
-    /** Far above the 128 and 48 bytes of today's messages, and below what a stranger may make us buffer. */
+    /**
+     * This is far above the 128 and 48 bytes of today's messages, and bounds what a stranger can make a responder
+     * hold.
+     */
     static final int MAX_MESSAGE_BYTES = 1024;
 
     private static final byte[] MAGIC = {'T', 'A', 'L', 'Y', 1, 1};
@@ -41,7 +44,7 @@ final class Handshake {
         if (responder != null) {
             state.getRemotePublicKey().setPublicKey(responder.noiseKey().orElseThrow(), 0);
         }
-        // "Fixed" only in that the caller drew it: all randomness comes from the host.
+        // The key is "fixed" only in that the caller drew it, because all randomness comes from the host.
         state.getFixedEphemeralKey().setPrivateKey(ephemeral, 0);
         state.start();
     }
@@ -53,7 +56,7 @@ final class Handshake {
         return preamble;
     }
 
-    /** The one of our identities that a preamble asks for. */
+    /** Returns the identity that a preamble asks for. */
     static Identity addressee(byte[] preamble, List<Identity> identities) throws ProtocolException {
         if (!Arrays.equals(preamble, 0, MAGIC.length, MAGIC, 0, MAGIC.length)) {
             throw new ProtocolException("something other than a Tally preamble");
@@ -90,7 +93,7 @@ final class Handshake {
         }
     }
 
-    /** The identity that the initiator's payload claims, if the handshake proved it. */
+    /** Returns the identity that the initiator's payload claims, if the handshake proved it. */
     PublicKey proven(byte[] payload) throws ProtocolException {
         byte[] proved = new byte[Wire.KEY_BYTES];
         state.getRemotePublicKey().getPublicKey(proved, 0);

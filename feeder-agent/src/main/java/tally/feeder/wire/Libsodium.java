@@ -9,8 +9,8 @@ final class Libsodium {
     private Libsodium() {}
 
     /**
-     * The package depends on one of these sonames. The library's own search lists folders and, if it finds nothing, unpacks a bundled
-     * copy into the temporary folder, which will do only for a checkout.
+     * The package depends on one of these sonames. The library's own search lists folders and, if it finds nothing,
+     * unpacks a bundled copy into the temporary folder, which will do only for a checkout.
      */
     private static SodiumJava load() {
         try {
@@ -27,7 +27,7 @@ final class Libsodium {
         }
     }
 
-    /** For calls that cannot fail on arguments of the right size. */
+    /** Checks the result of a call that cannot fail on arguments of the right size. */
     static void require(int result) {
         if (result != 0) {
             throw new IllegalStateException("libsodium returned " + result);

@@ -5,14 +5,14 @@ import tally.feeder.beast.Reception;
 
 /** Receptions end to end, as they lie in a batch. */
 public final class Observations {
-    /** What one batch has room for. */
+    /** One batch has room for this many bytes of observations. */
     public static final int MAX_BATCH_BYTES = Wire.MAX_BATCH_BYTES - Wire.BATCH_OVERHEAD;
 
     private byte[] bytes = new byte[MAX_BATCH_BYTES];
     private int size;
     private int count;
 
-    /** The bytes that a reception takes. */
+    /** Returns the bytes that a reception takes. */
     public static int sizeOf(Reception heard) {
         return Wire.OBSERVATION_HEAD_BYTES + heard.length();
     }
@@ -48,7 +48,7 @@ public final class Observations {
         System.arraycopy(bytes, 0, target, at, size);
     }
 
-    /** Returns where the next one starts. */
+    /** Writes an observation at this byte, and returns where the next one starts. */
     public static int write(Reception heard, byte[] into, int at) {
         long counter = heard.counter();
         into[at] = heard.format();
@@ -62,7 +62,7 @@ public final class Observations {
         return at + sizeOf(heard);
     }
 
-    /** Where an observation that is in view starts. */
+    /** Returns where an observation that is in view starts. */
     public static int startOf(Reception heard) {
         return heard.offset() - Wire.OBSERVATION_HEAD_BYTES;
     }

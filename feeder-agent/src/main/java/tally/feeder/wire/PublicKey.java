@@ -56,17 +56,17 @@ public final class PublicKey {
         return bytes;
     }
 
-    /** Whether a session can be opened with it. Finding out costs as much as checking a signature. */
+    /** Returns whether a session can be opened with this key. Finding out costs as much as checking a signature. */
     public boolean isUsable() {
         return noiseKey().isPresent();
     }
 
-    /** The first eight bytes. */
+    /** Returns the first eight bytes as a number. */
     public long prefix() {
         return ByteBuffer.wrap(bytes).getLong();
     }
 
-    /** For the name of a file. */
+    /** Returns the key in a form that can name a file. */
     public String toHex() {
         return HexFormat.of().formatHex(bytes);
     }

@@ -8,7 +8,7 @@ public record RelayAddress(Endpoint endpoint, PublicKey key) {
         return parse(text, true);
     }
 
-    /** As {@link #parse}, but the key is checked no more than that of a hint from the wire. */
+    /** Parses like {@link #parse}, but does not check that the key is usable. */
     public static RelayAddress parseHint(String text) {
         return parse(text, false);
     }
@@ -28,7 +28,7 @@ public record RelayAddress(Endpoint endpoint, PublicKey key) {
         return endpoint + "=" + key;
     }
 
-    /** By hand, because a record's generated one costs a running feeder a megabyte to link. */
+    /** This is written by hand, because linking a record's generated method costs a running feeder a megabyte. */
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof RelayAddress address && toString().equals(address.toString());

@@ -7,7 +7,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.beast.Reception;
 
-/** A batch whose layout has been checked. Nothing that it says is to be believed until it is a {@link VerifiedBatch}. */
+/**
+ * A batch whose layout has been checked. Nothing that it says is to be believed until it is a {@link VerifiedBatch}.
+ */
 public sealed class SignedBatch permits VerifiedBatch {
     private static final int OBSERVATIONS_AT = Wire.BATCH_OVERHEAD - Wire.SIGNATURE_BYTES;
 
@@ -23,7 +25,7 @@ public sealed class SignedBatch permits VerifiedBatch {
     private long uatCount;
     private byte @Nullable [] hash;
 
-    /** Takes over {@code signed}. */
+    /** The batch keeps {@code signed}, so the caller must not change it afterwards. */
     public SignedBatch(byte[] signed) throws ProtocolException {
         this.signed = signed;
         if (signed.length < Wire.BATCH_OVERHEAD) {
@@ -85,7 +87,9 @@ public sealed class SignedBatch permits VerifiedBatch {
         return count;
     }
 
-    /** For one that is put together from its fields. The observations and the signature follow the head. */
+    /**
+     * Writes the head of a batch that is put together from its fields. The observations and the signature follow it.
+     */
     public static ByteBuffer putHead(
             ByteBuffer out,
             PublicKey key,
@@ -104,12 +108,12 @@ public sealed class SignedBatch permits VerifiedBatch {
         return out.putLong(wallMillis).putInt((int) dropped).put(predecessor).putInt((int) count);
     }
 
-    /** Of the one band. */
+    /** Returns the number of observations of one band. */
     public long count(boolean uat) {
         return uat ? uatCount : count - uatCount;
     }
 
-    /** The caller must not write to this or to the next two. */
+    /** The caller must not write to the hash, the predecessor or the signed bytes. */
     public byte[] hash() {
         if (hash == null) {
             hash = Blake2s.of(signed);
@@ -125,12 +129,12 @@ public sealed class SignedBatch permits VerifiedBatch {
         return signed;
     }
 
-    /** Whether it names this hash as its predecessor's. */
+    /** Returns whether the batch names this hash as its predecessor's. */
     public boolean follows(byte[] previousHash) {
         return Arrays.equals(predecessor, previousHash);
     }
 
-    /** Whether it names no predecessor, as sequence 0 must. */
+    /** Returns whether the batch names no predecessor, as sequence 0 must. */
     public boolean startsChain() {
         return follows(new byte[Wire.HASH_BYTES]);
     }

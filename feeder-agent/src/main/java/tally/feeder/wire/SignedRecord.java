@@ -1,26 +1,40 @@
 package tally.feeder.wire;
 
 import java.nio.ByteBuffer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** The layout of a batch or receiver info as a record, for the archive, which keeps them as they were on the wire. */
-public final class SignedRecord {
+/** The kinds of record that an archive holds, and their layout, which is that of the wire. */
+public enum SignedRecord {
+    BATCH(Records.BATCH),
+    INFO(Records.INFO),
+    RECEIPT(0x40);
+
     public static final int HEAD_BYTES = Wire.RECORD_HEAD_BYTES;
-    /** Up to the end of the signer's key. */
+
+    /** This many bytes reach to the end of the signer's key. */
     public static final int OPENING_BYTES = HEAD_BYTES + 1 + Wire.KEY_BYTES;
 
-    private SignedRecord() {}
+    private static final List<SignedRecord> ALL = List.of(values());
 
-    public static ByteBuffer head(boolean batch, int length) {
-        return Records.putHead(ByteBuffer.allocate(HEAD_BYTES), batch ? Records.BATCH : Records.INFO, length)
-                .flip();
+    private final int number;
+
+    SignedRecord(int number) {
+        this.number = number;
     }
 
-    public static boolean isBatch(byte[] bytes, int at) {
-        return bytes[at] == Records.BATCH;
+    public ByteBuffer head(int length) {
+        return Records.putHead(ByteBuffer.allocate(HEAD_BYTES), number, length).flip();
     }
 
-    public static boolean hasSignedKind(byte[] bytes, int at) {
-        return isBatch(bytes, at) || bytes[at] == Records.INFO;
+    /** Returns the kind of the record that starts at this byte, or null if it is none of these. */
+    public static @Nullable SignedRecord at(byte[] bytes, int at) {
+        for (SignedRecord kind : ALL) {
+            if (bytes[at] == kind.number) {
+                return kind;
+            }
+        }
+        return null;
     }
 
     public static int bodyLength(byte[] bytes, int at) {
@@ -28,6 +42,6 @@ public final class SignedRecord {
     }
 
     public static boolean mayStartAt(byte[] bytes, int at) {
-        return hasSignedKind(bytes, at) && bytes[at + HEAD_BYTES] == Wire.SIGNED_FORMAT;
+        return at(bytes, at) != null && bytes[at + HEAD_BYTES] == Wire.SIGNED_FORMAT;
     }
 }

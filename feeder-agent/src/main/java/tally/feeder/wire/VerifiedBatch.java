@@ -4,7 +4,7 @@ import java.net.ProtocolException;
 
 /** A batch whose signature has been checked. */
 public final class VerifiedBatch extends SignedBatch {
-    /** Takes over {@code signed}. */
+    /** The batch keeps {@code signed}, so the caller must not change it afterwards. */
     public VerifiedBatch(byte[] signed) throws ProtocolException {
         this(new SignedBatch(signed));
     }

@@ -14,7 +14,7 @@ public final class Wire {
 
     public static final int MAX_BATCH_BYTES = 65_516;
 
-    /** A batch's bytes beside its observations. */
+    /** A batch takes this many bytes beside its observations. */
     public static final int BATCH_OVERHEAD = 165;
 
     /** What a record's head and its message's length and tag add to a body. */

@@ -9,7 +9,7 @@ public sealed interface WireRecord {
     record Hello(int lowest, int highest, int role) implements WireRecord {
         public static final int FEEDER = 1;
 
-        /** Whether the peer can speak the one version that this program does. */
+        /** Returns whether the peer can speak the one version that this program does. */
         public boolean offersOurVersion() {
             return lowest <= Wire.VERSION && Wire.VERSION <= highest;
         }
@@ -27,13 +27,13 @@ public sealed interface WireRecord {
     /** A sign of life. */
     record Heartbeat() implements WireRecord {}
 
-    /** "Leave me"; the relays are only hints. */
+    /** The relay asks the feeder to leave. The relays that it names are only hints. */
     record Redirect(long retryAfterSeconds, List<RelayAddress> relays) implements WireRecord {}
 
-    /** Hints. */
+    /** Relays that the relay suggests. */
     record RelayList(List<RelayAddress> relays) implements WireRecord {}
 
-    /** Counted in signed batch bytes. */
+    /** The most that the feeder may send. A relay counts every byte that it reads, framing included. */
     record RateLimit(long bytesPerSecond, long burst) implements WireRecord {}
 
     /** The end of a session, and why. */

@@ -10,8 +10,12 @@ import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
 import java.net.UnixDomainSocketAddress;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Files;
@@ -19,9 +23,11 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.FutureTask;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -34,10 +40,10 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import tally.feeder.host.Loopback;
-import tally.feeder.service.KeyFile;
-import tally.feeder.settings.BadSetting;
-import tally.feeder.system.LocalSocket;
+import tally.feeder.cli.service.KeyFile;
+import tally.feeder.runtime.linux.LocalSocket;
+import tally.feeder.runtime.linux.Loopback;
+import tally.feeder.runtime.settings.BadSetting;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 
@@ -68,7 +74,9 @@ class CommandsTest {
     }
 
     private void assertPrinted(String words) {
-        assertTrue(printed.toString(UTF_8).contains(words), printed.toString(UTF_8));
+        assertTrue(
+                printed.toString(UTF_8).replaceAll("\\s+", " ").contains(words.replaceAll("\\s+", " ")),
+                printed.toString(UTF_8));
     }
 
     @ParameterizedTest
@@ -153,7 +161,8 @@ class CommandsTest {
                     configured(
                             "check", "--source", near.source, "--relay", near.relay, "--lon", "-1.5", "--alt", "-10ft"),
                     () -> printed + "The sink said: " + near.log);
-            assertPrinted("1, -1.5, -3 m above the ellipsoid");
+            assertPrinted("the public place is 1, -1.5,");
+            assertPrinted("-3 m above the ellipsoid");
             assertPrinted("receiving BEAST");
             assertEquals(0, near.batches.get());
         }
@@ -161,7 +170,16 @@ class CommandsTest {
 
     @Test
     void checkNamesEachFailingStep() throws Exception {
-        try (Neighbours near = new Neighbours(false, null)) {
+        try (Neighbours near = new Neighbours(false, null);
+                ServerSocket decoder = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            FutureTask<Long> talking = new FutureTask<>(() -> {
+                try (Socket peer = decoder.accept()) {
+                    peer.getOutputStream()
+                            .write(HexFormat.of().parseHex("1a33000000000001508d4840d6202cc371c32ce0576098"));
+                    return peer.getInputStream().transferTo(OutputStream.nullOutputStream());
+                }
+            });
+            new Thread(talking).start();
             String key = "=" + KeyFile.fresh().publicKey();
             assertEquals(
                     1,
@@ -176,7 +194,7 @@ class CommandsTest {
                             "--relay",
                             Loopback.unused() + key,
                             "--relay",
-                            near.source + key));
+                            "127.0.0.1:" + decoder.getLocalPort() + key));
             List.of("no such device", "admit the key", "wrong relay key; compare", "connection refused", "wrong port")
                     .forEach(this::assertPrinted);
         }
@@ -260,7 +278,7 @@ class CommandsTest {
 
         assertEquals(1, exit);
         assertPrinted("40 receptions in");
-        assertPrinted(config + " at byte 0");
+        assertPrinted("at byte 0 of " + config);
         assertEquals(
                 40,
                 Pattern.compile("\\x1a\\x1a|\\x1a([23])")

@@ -45,7 +45,8 @@ class LauncherTest {
                                 .map(method -> type.getName().replace('.', '/') + "." + method.getName()))
                         .toList();
 
-        assertTrue(patterns.size() >= 5 && launcher.contains(Main.class.getName()), patterns.toString());
+        assertTrue(patterns.size() >= 5, patterns.toString());
+        assertTrue(launcher.contains(Main.class.getName()), patterns.toString());
         for (String pattern : patterns) {
             assertTrue(
                     methods.stream()

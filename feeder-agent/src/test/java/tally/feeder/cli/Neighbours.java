@@ -1,6 +1,6 @@
 package tally.feeder.cli;
 
-import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.runtime.Millis.NEVER;
 
 import java.io.IOException;
 import java.net.UnixDomainSocketAddress;
@@ -8,23 +8,24 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
-import tally.feeder.daemon.Feeder;
-import tally.feeder.host.LinuxHost;
-import tally.feeder.host.Loopback;
-import tally.feeder.loop.EventLoop;
-import tally.feeder.loop.Listener;
-import tally.feeder.service.KeyFile;
-import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.Entries;
-import tally.feeder.settings.FeederSettings;
-import tally.feeder.settings.Setting;
-import tally.feeder.settings.SettingsFile;
-import tally.feeder.settings.SinkSettings;
+import tally.feeder.cli.demo.SimulatedReceiver;
+import tally.feeder.cli.service.KeyFile;
+import tally.feeder.feed.Feeder;
+import tally.feeder.feed.settings.FeederSetting;
+import tally.feeder.feed.settings.FeederSettings;
+import tally.feeder.runtime.linux.LinuxHost;
+import tally.feeder.runtime.linux.LocalSocket;
+import tally.feeder.runtime.linux.Loopback;
+import tally.feeder.runtime.loop.EventLoop;
+import tally.feeder.runtime.loop.Listener;
+import tally.feeder.runtime.report.RecordJson;
+import tally.feeder.runtime.report.StatusServer;
+import tally.feeder.runtime.settings.BadSetting;
+import tally.feeder.runtime.settings.Entries;
+import tally.feeder.runtime.settings.SettingsFile;
 import tally.feeder.sink.Sink;
+import tally.feeder.sink.SinkSettings;
 import tally.feeder.sink.Sinks;
-import tally.feeder.status.RecordJson;
-import tally.feeder.status.StatusServer;
-import tally.feeder.system.LocalSocket;
 import tally.feeder.wire.Identity;
 
 /** A decoder and a sink on loopback, and perhaps a feeder, on a thread beside the command under test. */
@@ -47,7 +48,7 @@ final class Neighbours implements AutoCloseable {
     Neighbours(boolean admitting, Path feederState) throws IOException, BadSetting {
         SinkSettings settings = Sinks.settings("accept = " + (admitting ? "any" : identity.publicKey()));
         sink = new Sink(host, sinkPort, List.of(identity), settings, batch -> batches.incrementAndGet());
-        Entries entries = SettingsFile.read("test", "source = " + source + "\nrelay = " + relay, Setting.ofFeeder());
+        Entries entries = SettingsFile.read("test", "source = " + source + "\nrelay = " + relay, FeederSetting.ALL);
         loop.add(sink);
         if (feederState != null) {
             Feeder feeder = new Feeder(host, FeederSettings.read(entries, "test", null), KeyFile.fresh(), "");

@@ -9,15 +9,15 @@ import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.ParseException;
 import org.junit.jupiter.api.Test;
-import tally.feeder.discovery.Choice;
-import tally.feeder.discovery.Discovery;
-import tally.feeder.history.Day;
-import tally.feeder.host.HurriedHost;
-import tally.feeder.service.HistoryFile;
-import tally.feeder.settings.FeederSettings;
-import tally.feeder.settings.SinkSettings;
-import tally.feeder.verify.Verifier;
-import tally.feeder.verify.VerifyReport;
+import tally.feeder.archive.query.Verifier;
+import tally.feeder.archive.query.VerifyReport;
+import tally.feeder.cli.service.HistoryFile;
+import tally.feeder.feed.discovery.ChosenRelay;
+import tally.feeder.feed.discovery.Discovery;
+import tally.feeder.feed.history.Day;
+import tally.feeder.feed.settings.FeederSettings;
+import tally.feeder.runtime.linux.HurriedHost;
+import tally.feeder.sink.SinkSettings;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.PublicKey;
@@ -42,13 +42,10 @@ class ReleasedFilesTest {
         Discovery discovery = new Discovery(host, settings.relays(), FIRST, Files.readString(FIRST.resolve("hints")));
 
         assertEquals(new Place(525_163_000, -13_777_000, 34, 0), settings.place());
-        assertEquals(
-                List.of(50_000, 2, 2),
-                List.of(
-                        settings.ceiling(),
-                        settings.sources().size(),
-                        settings.relays().slots()));
-        assertEquals(Choice.Role.ANCHOR, discovery.firstChoice().get(1).role());
+        assertEquals(50_000, settings.ceiling());
+        assertEquals(2, settings.sources().size());
+        assertEquals(2, settings.relays().slots());
+        assertEquals(ChosenRelay.Role.ANCHOR, discovery.firstChoice().get(1).role());
         assertEquals(List.of(), host.log);
         assertTrue(SinkSettings.read(call(Command.SINK, "tally-feeder-sink.conf")
                         .configuration()
@@ -68,6 +65,13 @@ class ReleasedFilesTest {
     void anArchiveInFormatOneVerifies() throws IOException {
         VerifyReport report = Verifier.verify(Path.of("src/test/resources/1.1.0"));
 
+        assertTrue(report.verified());
+        assertEquals(40, report.feeders().get(0).receptions());
+    }
+
+    @Test
+    void anArchiveInFormatTwoVerifies() throws IOException {
+        VerifyReport report = Verifier.verify(Path.of("src/test/resources/1.2.0/archive"));
         assertTrue(report.verified());
         assertEquals(40, report.feeders().get(0).receptions());
     }

@@ -24,11 +24,11 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
-import tally.feeder.loop.Host;
-import tally.feeder.service.KeyFile;
-import tally.feeder.settings.BadSetting;
-import tally.feeder.setup.Dialogue;
-import tally.feeder.setup.Setup;
+import tally.feeder.cli.service.KeyFile;
+import tally.feeder.cli.setup.Dialogue;
+import tally.feeder.cli.setup.Setup;
+import tally.feeder.runtime.loop.Host;
+import tally.feeder.runtime.settings.BadSetting;
 import tally.feeder.sim.Surroundings;
 
 @Timeout(60)
@@ -60,7 +60,7 @@ class SetupTest {
                             call.configuration(),
                             new Dialogue(new ByteArrayInputStream(answers.getBytes(UTF_8)), out),
                             folder)
-                    .run(call.values(Flag.REMOVE_RELAY), call.has(Flag.FORCE)));
+                    .run(call.values(Flag.REMOVE_RELAY), call.has(Flag.REMOVE_PLACE), call.has(Flag.FORCE)));
         } catch (EOFException e) {
             throw new AssertionError("the answers ran out after:\n" + printed, e);
         }
@@ -72,7 +72,10 @@ class SetupTest {
     }
 
     private void assertPrinted(String... words) {
-        Stream.of(words).forEach(each -> assertTrue(printed.toString(UTF_8).contains(each), each + " in " + printed));
+        Stream.of(words)
+                .forEach(each -> assertTrue(
+                        printed.toString(UTF_8).replaceAll("\\s+", " ").contains(each.replaceAll("\\s+", " ")),
+                        each + " in " + printed));
     }
 
     @Test
@@ -128,7 +131,7 @@ class SetupTest {
     void withoutARelayTheOtherAnswersAreSaved() throws Exception {
         assertEquals(1, setup("\n\n\ny\n5 GB\n\n"));
 
-        assertPrinted("run your own with tally-feeder sink", "nothing was started");
+        assertPrinted("keep your own archive", "nothing was started");
         assertTrue(Files.readAllLines(config).contains("budget = 5 GB"));
     }
 
@@ -154,16 +157,46 @@ class SetupTest {
                 new Invocation(Command.SETUP, new String[] {"--config", config.toString(), "--relay", near.relay()});
         PrintStream meddling = new PrintStream(printed) {
             @Override
-            public void println(String line) {
+            public void print(Object text) {
                 assertDoesNotThrow(() -> Files.writeString(config, "# mine\n", StandardOpenOption.APPEND));
             }
         };
         Setup setup =
                 new Setup(host, call.configuration(), new Dialogue(InputStream.nullInputStream(), meddling), folder);
 
-        assertTrue(assertThrows(IOException.class, () -> setup.run(List.of(), false))
+        assertTrue(assertThrows(IOException.class, () -> setup.run(List.of(), false, false))
                 .getMessage()
                 .contains("changed meanwhile"));
         assertTrue(Files.readString(config).endsWith("# mine\n"));
+    }
+
+    @Test
+    void thePlaceIsWithdrawnWithoutATraceEvenWhileTheRelayIsAway() throws Exception {
+        assertEquals(
+                0,
+                setup(
+                        "",
+                        "--relay",
+                        "gone.example:10900=" + KeyFile.fresh().publicKey(),
+                        "--lat",
+                        "50.3",
+                        "--lon",
+                        "8.4",
+                        "--alt",
+                        "9",
+                        "--force"));
+        assertPrinted("Back up");
+        printed.reset();
+        assertEquals(0, setup("", "--remove-place"));
+        assertFalse(Files.readString(config).contains("50.3"));
+        assertFalse(printed.toString(UTF_8).contains("Back up"));
+    }
+
+    @Test
+    void withoutARelayOnlyAYesSetsUpAnArchive() throws Exception {
+        Path sink = folder.resolve("tally-feeder-sink.conf");
+        assertEquals(1, setup("\n".repeat(6)));
+        assertPrinted("it would write about", "delete its oldest files past");
+        assertFalse(Files.exists(sink) || Files.exists(folder.resolve("state-sink")));
     }
 }

@@ -2,10 +2,11 @@ package tally.feeder.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.DAY;
-import static tally.feeder.limit.Millis.HOUR;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.DAY;
+import static tally.feeder.runtime.Millis.HOUR;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -13,6 +14,7 @@ import java.io.InputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
@@ -27,13 +29,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.archive.Batches;
-import tally.feeder.archive.RecordFile;
-import tally.feeder.verify.Verifier;
-import tally.feeder.verify.VerifyReport;
+import tally.feeder.archive.format.RecordFile;
+import tally.feeder.archive.query.Verifier;
+import tally.feeder.archive.query.VerifyReport;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.ReceiverInfo;
+import tally.feeder.wire.SignedRecord;
 import tally.feeder.wire.VerifiedBatch;
 
 /** Questions to an archive in which two antennas heard the same two aircraft from noon on, half a second apart. */
@@ -74,9 +77,10 @@ class VerifyTest {
             throws IOException {
         try (RecordFile file = new RecordFile(archive.resolve(feeder.publicKey().toHex()), named)) {
             file.append(
-                    false, new ReceiverInfo(feeder.publicKey(), infoMillis, place, 1, "test", List.of()).sign(feeder));
+                    SignedRecord.INFO,
+                    new ReceiverInfo(feeder.publicKey(), infoMillis, place, 1, "test", List.of()).sign(feeder));
             for (VerifiedBatch batch : batches) {
-                file.append(true, batch.signed());
+                file.append(SignedRecord.BATCH, batch.signed());
             }
         }
     }
@@ -114,10 +118,12 @@ class VerifyTest {
                 found.gaps());
         assertEquals(
                 List.of(
-                        new VerifyReport.PlaceSpan(ROOF, NOON + 5000, NOON + 59_000),
-                        new VerifyReport.PlaceSpan(moved, NOON + 104_000, NOON + 109_000)),
+                        VerifyReport.PlaceSpan.of(ROOF, NOON + 5000, NOON + 59_000),
+                        VerifyReport.PlaceSpan.of(moved, NOON + 104_000, NOON + 109_000)),
                 found.places());
-        assertEquals(List.of(34L, 3L, moved), List.of(found.missingBatches(), found.boots(), found.place()));
+        assertEquals(34L, found.missingBatches());
+        assertEquals(3L, found.boots());
+        assertEquals(moved, found.place());
         assertEquals(0, verify());
         assertTrue(
                 printed.toString(UTF_8).contains("gap      2026-12-01T12:00:19Z to 2026-12-01T12:00:50Z: 30 batches"));
@@ -169,10 +175,10 @@ class VerifyTest {
         assertEquals(
                 List.of(
                         "time,timestamp,feeder,icao24,rawmsg,latitude,longitude,altitude_ft,callsign",
-                        "2026-12-01T12:01:00.000Z,1796126460.000,roof,484175,8c4841753a9a153237aef0f275be,52.32056,4.73574,,",
+                        "2026-12-01T12:01:00.000Z,1796126460.000,roof,484175,8c4841753a9a153237aef0f275be,,,,",
                         "2026-12-01T12:01:00.100Z,1796126460.100,\"'=a,\"\"b\"\"\",484175,8c4841753a9a153237aef0f275be,,,,",
-                        "2026-12-01T12:01:00.250Z,1796126460.250,roof,40621d,8d40621d58c386435cc412692ad6,,,38000,",
-                        "2026-12-01T12:01:00.350Z,1796126460.350,\"'=a,\"\"b\"\"\",40621d,8d40621d58c386435cc412692ad6,,,38000,",
+                        "2026-12-01T12:01:00.250Z,1796126460.250,roof,40621d,8d40621d58c386435cc412692ad6,52.26578,3.93891,38000,",
+                        "2026-12-01T12:01:00.350Z,1796126460.350,\"'=a,\"\"b\"\"\",40621d,8d40621d58c386435cc412692ad6,52.26578,3.93891,38000,",
                         "2026-12-01T12:01:00.500Z,1796126460.500,roof,40621d,8d40621d58c382d690c8ac2863a7,52.25720,3.91937,38000,",
                         "2026-12-01T12:01:00.600Z,1796126460.600,\"'=a,\"\"b\"\"\",40621d,8d40621d58c382d690c8ac2863a7,52.25720,3.91937,38000,"),
                 printed.toString(UTF_8).lines().toList());
@@ -198,13 +204,10 @@ class VerifyTest {
                 .contains("2026-12-01T12:01:00Z to 2026-12-01T12:01:09Z: 4840d6, 10 receptions"));
 
         VerifyReport report = Verifier.verify(excerpt);
-        assertEquals(
-                List.of(true, 1, 10L, ROOF),
-                List.of(
-                        report.verified(),
-                        report.feeders().size(),
-                        report.feeders().get(0).batches(),
-                        report.feeders().get(0).place()));
+        assertTrue(report.verified());
+        assertEquals(1, report.feeders().size());
+        assertEquals(10L, report.feeders().get(0).batches());
+        assertEquals(ROOF, report.feeders().get(0).place());
         assertEquals(1, verify("--extract", excerpt.toString()));
         assertTrue(errors.get(0).contains("not empty"));
     }
@@ -219,7 +222,7 @@ class VerifyTest {
                 "1a33" + hex.toHexDigits(9_000_000, 12) + "09" + MESSAGES.get(2).toLowerCase(Locale.ROOT);
         assertEquals(
                 "1ae8" + hex.toHexDigits(Long.reverseBytes(NOON + 750)) + frame + "1ae8"
-                        + hex.toHexDigits(Long.reverseBytes(NOON + 850)) + "1ae3"
+                        + hex.toHexDigits(Long.reverseBytes(NOON + 850)) + "1a31" + "00".repeat(9) + "1ae3"
                         + hex.toHexDigits(shed.publicKey().prefix()) + frame,
                 hex.formatHex(printed.toByteArray()));
     }
@@ -234,5 +237,70 @@ class VerifyTest {
     void anUnclearQuestionIsRefusedWithAnExample(String flag, String value, String advice) {
         assertEquals(64, verify(flag, value));
         assertTrue(errors.get(0).contains(advice), errors.get(0));
+    }
+
+    @Test
+    void anExcerptOfAnAircraftThatNobodyHeardIsRefused(@TempDir Path parent) throws IOException {
+        storeClub();
+        assertEquals(
+                1,
+                verify(
+                        "--aircraft",
+                        "4840d7",
+                        "--extract",
+                        parent.resolve("new").toString()));
+        assertFalse(Files.exists(parent.resolve("new")));
+    }
+
+    @Test
+    void theCommandInAnExcerptsNoteNamesEveryFeederAndKeepsNamesAsText(@TempDir Path excerpt) throws IOException {
+        storeClub();
+        assertEquals(
+                0,
+                verify(
+                        "--accept",
+                        roof.publicKey() + " Jo's $(roof)",
+                        "--accept",
+                        shed.publicKey().toString(),
+                        "--aircraft",
+                        "4840d6",
+                        "--extract",
+                        excerpt.toString()));
+        String note = Files.readString(excerpt.resolve("README.txt"));
+        assertTrue(note.contains("--accept '" + roof.publicKey() + " Jo'\\''s $(roof)'"), note);
+        assertTrue(note.contains("--accept '" + shed.publicKey() + "'"), note);
+    }
+
+    @Test
+    void gpsCountersAreDatedRightAlsoBeforeTheFeederHasDeclaredThem() throws IOException {
+        BatchWriter chain = new BatchWriter(roof, 1);
+        try (RecordFile file = new RecordFile(archive, NOON)) {
+            for (long second = 0; second < 12; second++) {
+                file.append(
+                        SignedRecord.INFO,
+                        new ReceiverInfo(roof.publicKey(), NOON, null, second < 10 ? 1 : 4, "test", List.of())
+                                .sign(roof));
+                long whole = (43_200 + second) << 30;
+                file.append(
+                        SignedRecord.BATCH,
+                        Batches.seal(
+                                        chain,
+                                        NOON + second * SECOND + 700,
+                                        List.of(
+                                                Batches.heard('3', whole + 500_000_000, 9, new byte[14]),
+                                                Batches.heard('3', whole + 700_000_000, 9, new byte[14])))
+                                .signed());
+            }
+        }
+        assertEquals(0, verify("--csv"));
+        assertEquals(
+                LongStream.range(0, 24)
+                        .mapToObj(n -> Instant.ofEpochMilli(NOON + n / 2 * SECOND + 500 + n % 2 * 200))
+                        .toList(),
+                printed.toString(UTF_8)
+                        .lines()
+                        .skip(1)
+                        .map(row -> Instant.parse(row.split(",", -1)[0]))
+                        .toList());
     }
 }

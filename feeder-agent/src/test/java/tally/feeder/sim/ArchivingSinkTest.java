@@ -3,17 +3,16 @@ package tally.feeder.sim;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tally.feeder.archive.query.Verifier;
+import tally.feeder.archive.query.VerifyReport;
 import tally.feeder.sink.KnownFeederStatus;
-import tally.feeder.verify.Verifier;
-import tally.feeder.verify.VerifyReport;
 
 /** The shipped feeder and the shipped sink, with its archive on a real disk. */
 class ArchivingSinkTest {
@@ -40,9 +39,9 @@ class ArchivingSinkTest {
         VerifyReport report = Verifier.verify(archive);
         assertTrue(report.verified());
         VerifyReport.Feeder feeder = report.feeders().get(0);
-        assertEquals(
-                List.of(station.receiver.taken, 0L, "dump1090"),
-                List.of(feeder.receptions(), feeder.repeatedBatches(), feeder.clock()));
+        assertEquals(station.receiver.taken, feeder.receptions());
+        assertEquals(0L, feeder.repeatedBatches());
+        assertEquals("dump1090", feeder.clock());
     }
 
     private KnownFeederStatus restartAndAsk(SimulatedSink sink) {
@@ -65,7 +64,8 @@ class ArchivingSinkTest {
         sink.stop();
 
         VerifyReport.Feeder feeder = Verifier.verify(archive).feeders().get(0);
-        assertEquals(List.of(station.receiver.taken, 0L), List.of(feeder.receptions(), feeder.repeatedBatches()));
+        assertEquals(station.receiver.taken, feeder.receptions());
+        assertEquals(0L, feeder.repeatedBatches());
     }
 
     @Test

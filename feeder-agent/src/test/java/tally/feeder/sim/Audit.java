@@ -5,8 +5,8 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertInstanceOf;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.LONG_AGO;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.LONG_AGO;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
@@ -17,10 +17,11 @@ import tally.feeder.beast.Reception;
 import tally.feeder.wire.PublicKey;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.VerifiedBatch;
+import tally.feeder.wire.Wire;
 import tally.feeder.wire.WireRecord;
 
 /** Everything that one relay was sent, held against what must be true of it. Each failure names its invariant. */
-final class Audit {
+public final class Audit {
     private static final int REMEMBERED = 400;
 
     private final World world;
@@ -30,19 +31,20 @@ final class Audit {
 
     record Known(byte[] signed, VerifiedBatch batch, byte[] hash) {}
 
-    final Deque<ReceiverInfo> infos = new ArrayDeque<>();
-    final Deque<VerifiedBatch> recent = new ArrayDeque<>();
+    public final Deque<ReceiverInfo> infos = new ArrayDeque<>();
+    public final Deque<VerifiedBatch> recent = new ArrayDeque<>();
     long highest = -1;
-    long batches;
+    public long batches;
     long duplicates;
-    long receptions;
-    long dropped;
-    long bytes;
-    long freshAt = LONG_AGO;
-    long slowestMillis;
+    public long receptions;
+    long copies;
+    public long dropped;
+    public long bytes;
+    public long freshAt = LONG_AGO;
+    public long slowestMillis;
 
     /** Off for a test that writes its own stream, whose receptions do not describe themselves. */
-    boolean selfDescribing = true;
+    public boolean selfDescribing = true;
 
     private final long[] lastNumber = new long[2];
     private long epoch = -1;
@@ -53,7 +55,7 @@ final class Audit {
         this.known = known;
     }
 
-    int clock() {
+    public int clock() {
         return infos.getLast().clock();
     }
 
@@ -89,7 +91,9 @@ final class Audit {
             if (limit != null && onArrival) {
                 // As the reference relay meters, with the least burst that it can be given.
                 double earned = Math.max(1, limit.bytesPerSecond()) * (world.now() - meteredAt) / 1e3;
-                allowance = Math.min(Math.max(196_608, limit.burst()), allowance + earned) - signed.length;
+                allowance = Math.min(Math.max(196_608, limit.burst()), allowance + earned)
+                        - signed.length
+                        - Wire.MESSAGE_OVERHEAD;
                 meteredAt = world.now();
                 assertTrue(allowance >= 0, "within the relay's limit on arrival");
             }
@@ -146,8 +150,11 @@ final class Audit {
 
     private void judge(Reception heard, long inEpoch, long batchSealedAt) {
         int band = heard.isUat() ? 1 : 0;
-        assertTrue(FakeReceiver.numberOf(heard) > lastNumber[band], "each reception once");
-        lastNumber[band] = FakeReceiver.numberOf(heard);
+        if (FakeReceiver.numberOf(heard) <= lastNumber[band]) {
+            assertTrue(world.framesDoubled, "each reception once");
+            copies++;
+        }
+        lastNumber[band] = Math.max(lastNumber[band], FakeReceiver.numberOf(heard));
         long age = world.now() - Math.max(world.resumedAt, FakeReceiver.timeOf(heard));
         assertTrue(
                 batchSealedAt - FakeReceiver.timeOf(heard) <= 32 * SECOND || world.clockStepped,

@@ -3,26 +3,26 @@ package tally.feeder.sim;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.util.Map;
 import java.util.TreeMap;
-import tally.feeder.relay.RelayStatus;
-import tally.feeder.status.FeederStatus;
+import tally.feeder.feed.relay.RelayStatus;
+import tally.feeder.feed.status.FeederStatus;
 
 /** Holds what the feeder claims against what its named relays have really got. */
-final class DeliveryAudit {
+public final class DeliveryAudit {
     private final Station station;
     /** When each batch was first seen to have been sealed. */
     private final TreeMap<Long, Long> sealedBy = new TreeMap<>();
 
     long dueAt;
 
-    DeliveryAudit(Station station) {
+    public DeliveryAudit(Station station) {
         this.station = station;
     }
 
-    void check(long intervalMillis) {
+    public void check(long intervalMillis) {
         long now = station.world.now();
         dueAt = now + intervalMillis;
         FeederStatus report = station.status();

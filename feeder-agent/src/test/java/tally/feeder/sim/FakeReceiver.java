@@ -7,6 +7,7 @@ import java.net.ConnectException;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import tally.feeder.beast.BeastEncoder;
@@ -17,10 +18,11 @@ import tally.feeder.beast.UatLine;
  * A decoder, a dump978 or a serial receiver. Each reception that it makes up carries its own number, the run of the
  * counter that it belongs to, and the time, so that an auditor can judge it wherever it turns up.
  */
-final class FakeReceiver implements World.Actor, World.Service {
+public final class FakeReceiver implements World.Actor, World.Service {
     static final String DEVICE = "/dev/serial/by-id/usb-receiver";
 
-    enum Kind {
+    /** The way in which the feeder reaches it. */
+    public enum Kind {
         TCP,
         SERIAL,
         UAT
@@ -33,17 +35,26 @@ final class FakeReceiver implements World.Actor, World.Service {
     private final byte[] data = new byte[18];
 
     /** Where each reception that the feeder has not read yet ends in the stream. */
-    private final Deque<Long> unread = new ArrayDeque<>();
+    private final Deque<Unread> unread = new ArrayDeque<>();
+
+    private record Unread(long endsAt, boolean isCopy) {}
 
     final String address;
-    final ByteBuffer written = ByteBuffer.allocate(1 << 16);
-    boolean plugged = true;
-    boolean silent;
-    int baud = 921_600;
-    int burst = 5;
-    long everyMillis = 250;
-    int connections;
-    long taken;
+    public final ByteBuffer written = ByteBuffer.allocate(1 << 16);
+    public boolean plugged = true;
+    public boolean silent;
+
+    /** Whether each stretch of frames is written a second time, as some decoders do. */
+    boolean doubles;
+
+    /** The second copies that the feeder has read. */
+    long copiesTaken;
+
+    public int baud = 921_600;
+    public int burst = 5;
+    public long everyMillis = 250;
+    public int connections;
+    public long taken;
     long takenAt;
 
     private Pipe pipe;
@@ -92,15 +103,15 @@ final class FakeReceiver implements World.Actor, World.Service {
         run++;
     }
 
-    int tunedBaud() {
+    public int tunedBaud() {
         return pipe.speed.baud();
     }
 
-    long bytesRead() {
+    public long bytesRead() {
         return pipe.bytesRead;
     }
 
-    void unplug() {
+    public void unplug() {
         plugged = false;
         if (pipe != null) {
             pipe.breakWith(new IOException("Connection reset"));
@@ -108,7 +119,7 @@ final class FakeReceiver implements World.Actor, World.Service {
     }
 
     /** Hangs up in the middle of a frame, and comes back with its counter near zero. */
-    void restart() {
+    public void restart() {
         if (pipe != null && !pipe.isOver()) {
             send(kind == Kind.UAT ? new byte[] {'-', '0'} : new byte[] {0x1a, '3', 1, 2, 3});
             pipe.end();
@@ -116,12 +127,12 @@ final class FakeReceiver implements World.Actor, World.Service {
         setCounter(1000);
     }
 
-    void setCounter(long counter) {
+    public void setCounter(long counter) {
         counterBase = counter - world.now() * 12_000;
     }
 
     /** For a test that writes its own stream. */
-    void send(byte[] bytes) {
+    public void send(byte[] bytes) {
         pipe.offer(ByteBuffer.wrap(bytes), bytes.length);
     }
 
@@ -138,8 +149,8 @@ final class FakeReceiver implements World.Actor, World.Service {
     }
 
     private void countWhatWasRead() {
-        while (!unread.isEmpty() && unread.peek() <= pipe.bytesRead) {
-            unread.remove();
+        while (!unread.isEmpty() && unread.peek().endsAt() <= pipe.bytesRead) {
+            copiesTaken += unread.remove().isCopy() ? 1 : 0;
             taken++;
             takenAt = world.now();
         }
@@ -156,9 +167,17 @@ final class FakeReceiver implements World.Actor, World.Service {
         } else if (burst == 0 && kind != Kind.UAT) {
             BeastEncoder.heartbeat(frames);
         } else {
+            int[] ends = new int[burst];
             for (int i = 0; i < burst; i++) {
                 invent(now, i);
-                unread.add(pipe.bytesOffered + frames.position());
+                ends[i] = frames.position();
+                unread.add(new Unread(pipe.bytesOffered + ends[i], false));
+            }
+            if (doubles) {
+                world.framesDoubled = true;
+                int length = frames.position();
+                frames.put(frames.array(), 0, length);
+                Arrays.stream(ends).forEach(end -> unread.add(new Unread(pipe.bytesOffered + length + end, true)));
             }
         }
         pipe.offer(frames.flip(), Integer.MAX_VALUE);

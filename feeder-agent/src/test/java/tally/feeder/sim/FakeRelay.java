@@ -3,8 +3,8 @@ package tally.feeder.sim;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.NEVER;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.ConnectException;
@@ -21,8 +21,9 @@ import tally.feeder.wire.RelayAddress;
 import tally.feeder.wire.WireRecord;
 
 /** A relay that checks all that it is sent, and misbehaves on request. */
-final class FakeRelay implements World.Actor, World.Service {
-    enum Mood {
+public final class FakeRelay implements World.Actor, World.Service {
+    /** How the relay behaves. */
+    public enum Mood {
         HEALTHY,
         /** Refuses connections. */
         DOWN,
@@ -53,20 +54,20 @@ final class FakeRelay implements World.Actor, World.Service {
     private final List<Visit> visits = new ArrayList<>();
 
     final String name;
-    final InetAddress ip;
-    final RelayAddress address;
-    final Audit audit;
-    final List<Long> dialledAt = new ArrayList<>();
-    final Route route = new Route();
-    Mood mood = Mood.HEALTHY;
+    public final InetAddress ip;
+    public final RelayAddress address;
+    public final Audit audit;
+    public final List<Long> dialledAt = new ArrayList<>();
+    public final Route route = new Route();
+    public Mood mood = Mood.HEALTHY;
     /** Whether it has ever acknowledged bytes and not read them, which version 1 cannot show. */
     boolean swallowed;
 
-    List<WireRecord> greeting = usualGreeting();
-    int window = 128 * 1024;
-    long heartbeatMillis = 30 * SECOND;
-    int sessions;
-    int heartbeats;
+    public List<WireRecord> greeting = usualGreeting();
+    public int window = 128 * 1024;
+    public long heartbeatMillis = 30 * SECOND;
+    public int sessions;
+    public int heartbeats;
 
     FakeRelay(World world, String name, String literal, Audit audit) {
         this.world = world;
@@ -80,15 +81,15 @@ final class FakeRelay implements World.Actor, World.Service {
         world.add(this);
     }
 
-    static List<WireRecord> usualGreeting() {
+    public static List<WireRecord> usualGreeting() {
         return List.of(new WireRecord.Welcome(1), new WireRecord.RateLimit(260_800, 194_239));
     }
 
-    static List<WireRecord> archivingGreeting() {
+    public static List<WireRecord> archivingGreeting() {
         return List.of(new WireRecord.Welcome(1), new WireRecord.RateLimit(2_200_000, 32 << 20));
     }
 
-    void become(Mood next) {
+    public void become(Mood next) {
         mood = next;
         route.down = next == Mood.BLACK_HOLE;
         route.bytesPerSecond = next == Mood.SLOW ? 300 : 0;
@@ -98,19 +99,19 @@ final class FakeRelay implements World.Actor, World.Service {
         }
     }
 
-    void reset() {
+    public void reset() {
         visits.forEach(visit -> visit.pipe.breakWith(new IOException("Connection reset")));
     }
 
-    void forgetConnections() {
+    public void forgetConnections() {
         visits.forEach(visit -> visit.pipe.forgotten = true);
     }
 
-    void say(WireRecord record) {
+    public void say(WireRecord record) {
         visits.stream().filter(visit -> visit.greeted).forEach(visit -> visit.say(record));
     }
 
-    boolean isConnected() {
+    public boolean isConnected() {
         return visits.stream().anyMatch(visit -> visit.greeted && !visit.pipe.isOver() && !visit.pipe.closed);
     }
 
@@ -199,7 +200,7 @@ final class FakeRelay implements World.Actor, World.Service {
             return mood == Mood.TRICKLING || mood == Mood.FLOODING ? trickleAt : heartbeatAt;
         }
 
-        void say(WireRecord record) {
+        public void say(WireRecord record) {
             channel.send(record);
             welcomed |= record instanceof WireRecord.Welcome;
             if (record instanceof WireRecord.RateLimit limit) {

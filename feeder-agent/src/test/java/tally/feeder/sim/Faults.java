@@ -1,8 +1,8 @@
 package tally.feeder.sim;
 
-import static tally.feeder.limit.Millis.HOUR;
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.HOUR;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.util.ArrayList;
 import java.util.Base64;
@@ -62,6 +62,17 @@ final class Faults {
             case 9, 10 -> upset(any(receivers), millis);
             default -> upsetHost(millis);
         }
+    }
+
+    /** Takes the sink and one relay down before the feeder's first turn. */
+    void startDuringAnOutage(long millis) {
+        count++;
+        calmAt = Math.max(calmAt, millis);
+        FakeRelay relay = any(victims);
+        relay.become(FakeRelay.Mood.DOWN);
+        sink.stop();
+        world.after(millis, () -> relay.become(FakeRelay.Mood.HEALTHY));
+        world.after(millis, sink::start);
     }
 
     private void cut(FakeRelay relay, long millis) {
@@ -132,7 +143,11 @@ final class Faults {
     }
 
     private void upset(FakeReceiver receiver, long millis) {
-        switch (world.random.nextInt(5)) {
+        switch (world.random.nextInt(6)) {
+            case 5 -> {
+                receiver.doubles = true;
+                world.after(millis, () -> receiver.doubles = false);
+            }
             case 0 -> {
                 receiver.unplug();
                 world.after(millis, () -> receiver.plugged = true);

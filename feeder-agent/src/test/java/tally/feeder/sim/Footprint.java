@@ -17,12 +17,12 @@ import java.util.Objects;
 import java.util.Set;
 
 /** Estimates the memory that the feeder holds, by walking all that it can reach short of the simulation. */
-final class Footprint {
+public final class Footprint {
     private static final int OBJECT_BYTES = 32;
 
     private Footprint() {}
 
-    static long of(Object root) {
+    public static long of(Object root) {
         Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
         Deque<Object> todo = new ArrayDeque<>(List.of(root));
         long bytes = 0;

@@ -1,9 +1,9 @@
 package tally.feeder.sim;
 
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.DAY;
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.DAY;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.util.Locale;
 
@@ -15,11 +15,12 @@ public final class MeteredMonth {
     public static void main(String[] arguments) {
         double share = shareOfBudget(arguments.length > 0 ? Long.parseLong(arguments[0]) : 1, 31 * DAY);
         System.out.printf(Locale.ROOT, "31 days took %.1f%% of the budget%n", 100 * share);
-        assertTrue(share >= 0.9 && share <= 1);
+        assertTrue(share >= 0.9);
+        assertTrue(share <= 1);
     }
 
     /** What the line carried, over the part of 1 GB in 31 days that falls to this time. */
-    static double shareOfBudget(long seed, long millis) {
+    public static double shareOfBudget(long seed, long millis) {
         Station station = new Station(seed, FakeReceiver.Kind.TCP);
         FakeRelay relay = station.addRelay("north");
         station.settings += "budget = 1 GB\n";
@@ -40,6 +41,6 @@ public final class MeteredMonth {
                 station.restart();
             }
         }
-        return relay.route.lineBytes / (1e9 * millis / (31 * DAY));
+        return relay.route.uplinkBytes / (1e9 * millis / (31 * DAY));
     }
 }

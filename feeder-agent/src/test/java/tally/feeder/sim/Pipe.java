@@ -1,19 +1,20 @@
 package tally.feeder.sim;
 
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.runtime.Millis.NEVER;
 
 import java.io.EOFException;
 import java.io.IOException;
 import java.nio.ByteBuffer;
-import tally.feeder.loop.Link;
-import tally.feeder.loop.SerialLink;
+import tally.feeder.runtime.loop.Link;
+import tally.feeder.runtime.loop.SerialLink;
 
 /**
  * A simulated connection. The feeder holds it as a link, and a fake peer works the other end. Given a {@link Route}, it
  * behaves as TCP does: what is written waits in the kernel for a {@link TcpSender}.
  */
-final class Pipe implements SerialLink, TcpSender.Peer {
+public final class Pipe implements SerialLink, TcpSender.Peer {
     private final World world;
 
     /** Both are kept ready for filling. */
@@ -45,7 +46,7 @@ final class Pipe implements SerialLink, TcpSender.Peer {
         this.world = world;
     }
 
-    void accept(int roomToFeeder, int roomToPeer) {
+    public void accept(int roomToFeeder, int roomToPeer) {
         toFeeder = ByteBuffer.allocate(roomToFeeder);
         toPeer = ByteBuffer.allocate(roomToPeer);
         connected = true;
@@ -256,7 +257,8 @@ final class Pipe implements SerialLink, TcpSender.Peer {
     }
 
     private void requireUsable() throws IOException {
-        assertTrue(connected && !closed, "a link was used while it was not open");
+        assertTrue(connected, "a link was used while it was not open");
+        assertFalse(closed, "a link was used while it was not open");
         if (failure != null) {
             throw failure;
         }

@@ -1,31 +1,31 @@
 package tally.feeder.sim;
 
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.SECOND;
 
 /** The network between the feeder and one relay. */
-final class Route {
+public final class Route {
     /** After these times Linux repeats a SYN. */
     private static final long[] SYN_MILLIS = {0, 1000, 3000, 7000};
 
     /** Every packet is lost. */
     boolean down;
     /** Whether a forgotten connection's packets are answered with a reset, and not dropped. */
-    boolean resetsForgotten;
+    public boolean resetsForgotten;
     /** Towards the relay; 0 is no limit. */
-    int bytesPerSecond;
+    public int bytesPerSecond;
 
-    long roundTripMillis = 30;
+    public long roundTripMillis = 30;
 
     /** How much the queue before that bottleneck holds. */
     long queueMillis = SECOND;
 
     /** What somebody else's upload adds to every packet's wait. */
-    long bloatMillis;
+    public long bloatMillis;
 
     private double freeAt;
 
     /** What a provider would bill. */
-    long lineBytes;
+    public long uplinkBytes;
 
     boolean isFull(long now) {
         return bytesPerSecond > 0 && freeAt - now > queueMillis;
@@ -38,12 +38,12 @@ final class Route {
     }
 
     void carry(int bytes) {
-        lineBytes += bytes + 104L * ((bytes + 1447) / 1448);
+        uplinkBytes += bytes + 104L * ((bytes + 1447) / 1448);
     }
 
     /** Runs {@code arrival} when one of a connection's SYNs gets through. */
     void dial(World world, Pipe pipe, Runnable arrival) {
-        lineBytes += 600;
+        uplinkBytes += 600;
         dial(world, pipe, arrival, 0);
     }
 

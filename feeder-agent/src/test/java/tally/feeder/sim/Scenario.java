@@ -3,19 +3,19 @@ package tally.feeder.sim;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.DAY;
-import static tally.feeder.limit.Millis.HOUR;
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.DAY;
+import static tally.feeder.runtime.Millis.HOUR;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.NEVER;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import tally.feeder.beast.LeftOut;
-import tally.feeder.problem.Format;
-import tally.feeder.relay.RelayStatus;
-import tally.feeder.status.FeederStatus;
+import tally.feeder.feed.relay.RelayStatus;
+import tally.feeder.feed.status.FeederStatus;
+import tally.feeder.runtime.log.Format;
 
 /**
  * One life of the shipped feeder, decided wholly by a seed: faults, then calm, then SIGTERM. One relay, the witness, is
@@ -65,6 +65,9 @@ public final class Scenario {
                 strangers,
                 receivers,
                 traps.stream().map(trap -> trap.address).toList());
+        if (seed % 4 == 1) {
+            faults.startDuringAnOutage(world.between(SECOND, 4 * MINUTE));
+        }
         scheduleFault(lengthy ? 4 * HOUR : 25 * SECOND, lengthy ? 2 * DAY : 3 * MINUTE);
     }
 
@@ -151,6 +154,9 @@ public final class Scenario {
                 taken,
                 seen.receptions + report.ceilingDropped() + stale + claim.missedReceptions(),
                 "each reception is batched once or counted");
+        long copies =
+                receivers.stream().mapToLong(receiver -> receiver.copiesTaken).sum();
+        assertTrue(report.ceilingDropped() > 0 || seen.copies <= copies, "only the decoder's own copies arrive twice");
         assertTrue(
                 claim.missedBatches() > 0 || report.ceilingDropped() == seen.dropped,
                 "the batches and the status count the same drops");

@@ -1,7 +1,8 @@
 package tally.feeder.sim;
 
-import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
+import static tally.feeder.runtime.Millis.NEVER;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
@@ -10,12 +11,12 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
-import tally.feeder.daemon.SinkDaemon;
-import tally.feeder.loop.Link;
-import tally.feeder.loop.Listener;
-import tally.feeder.sink.Outputs;
+import tally.feeder.runtime.loop.Link;
+import tally.feeder.runtime.loop.Listener;
+import tally.feeder.sink.SinkDaemon;
+import tally.feeder.sink.SinkStatus;
 import tally.feeder.sink.Sinks;
-import tally.feeder.status.SinkStatus;
+import tally.feeder.sink.live.Outputs;
 import tally.feeder.wire.Endpoint;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.RelayAddress;
@@ -31,11 +32,16 @@ final class SimulatedSink implements World.Actor, World.Service, Listener {
     private long receptionsOfEarlierRuns;
 
     final Route route = new Route();
+
+    /** These read the outputs on the ports 1 and 2, if the settings have those. */
+    final List<OutputReader> decoders;
+
     final RelayAddress address;
 
     /** The station is listed as "roof", and feeds it. */
     SimulatedSink(Station station, String moreSettings) {
         world = station.world;
+        decoders = List.of(new OutputReader(world), new OutputReader(world));
         settings = "accept = " + station.key() + " roof\n" + moreSettings;
         identity = new Identity(world.random(32));
         address = new RelayAddress(new Endpoint("sink", 10900), identity.publicKey());
@@ -48,7 +54,17 @@ final class SimulatedSink implements World.Actor, World.Service, Listener {
 
     void start() {
         if (sink == null) {
-            sink = new SinkDaemon(world, Sinks.settings(settings), List.of(identity), this, new Outputs(world));
+            Outputs outputs = new Outputs(
+                    world, endpoint -> decoders.get(endpoint.port() - 1).listen());
+            assertDoesNotThrow(() -> outputs.apply(Sinks.settings(settings).outputs()));
+            world.sinkIsActing = true;
+            sink = new SinkDaemon(world, Sinks.settings(settings), List.of(identity), this, outputs);
+            // The archive's thread runs in real time, which the simulation has to wait for.
+            while (!sink.hasStarted()) {
+                sink.poll(world.now());
+                Thread.yield();
+            }
+            world.sinkIsActing = false;
         }
     }
 
@@ -97,7 +113,9 @@ final class SimulatedSink implements World.Actor, World.Service, Listener {
             for (Pipe pipe : pipes) {
                 next = Math.min(next, pipe.transmit(now));
             }
+            world.sinkIsActing = true;
             next = Math.min(next, sink == null ? NEVER : sink.poll(now));
+            world.sinkIsActing = false;
             unread = pipes.stream().anyMatch(pipe -> !pipe.isOver() && pipe.hasOutput());
         } while (unread && sink != null && next > now + SECOND / 100);
         return next;

@@ -2,7 +2,7 @@ package tally.feeder.sim;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.MINUTE;
 
 import java.util.List;
 import java.util.Objects;

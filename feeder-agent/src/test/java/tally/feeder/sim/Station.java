@@ -5,29 +5,29 @@ import java.util.List;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
-import tally.feeder.daemon.Feeder;
-import tally.feeder.loop.EventLoop;
-import tally.feeder.loop.Part;
-import tally.feeder.loop.Watchdog;
-import tally.feeder.relay.RelayStatus;
-import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.Entries;
-import tally.feeder.settings.FeederSettings;
-import tally.feeder.settings.Setting;
-import tally.feeder.settings.SettingsFile;
-import tally.feeder.source.SourceStatus;
-import tally.feeder.status.FeederStatus;
+import tally.feeder.feed.Feeder;
+import tally.feeder.feed.relay.RelayStatus;
+import tally.feeder.feed.settings.FeederSetting;
+import tally.feeder.feed.settings.FeederSettings;
+import tally.feeder.feed.source.SourceStatus;
+import tally.feeder.feed.status.FeederStatus;
+import tally.feeder.runtime.loop.EventLoop;
+import tally.feeder.runtime.loop.Part;
+import tally.feeder.runtime.loop.Watchdog;
+import tally.feeder.runtime.settings.BadSetting;
+import tally.feeder.runtime.settings.Entries;
+import tally.feeder.runtime.settings.SettingsFile;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.PublicKey;
 
 /** The shipped feeder in a simulated world, with the receivers and relays around it. */
-final class Station {
-    final World world;
-    final FakeReceiver receiver;
-    final List<FakeRelay> named = new ArrayList<>();
+public final class Station {
+    public final World world;
+    public final FakeReceiver receiver;
+    public final List<FakeRelay> named = new ArrayList<>();
 
     /** Lines of a settings file, beside the source and the relays. */
-    String settings = "";
+    public String settings = "";
 
     private final TreeMap<Long, Audit.Known> known = new TreeMap<>();
     private final Identity identity;
@@ -35,14 +35,14 @@ final class Station {
     private EventLoop loop;
     private int hosts;
 
-    Station(long seed, FakeReceiver.Kind kind) {
+    public Station(long seed, FakeReceiver.Kind kind) {
         world = new World(seed);
         identity = new Identity(world.random(32));
         receiver = new FakeReceiver(world, kind);
         settings = (kind == FakeReceiver.Kind.UAT ? "source = off\nuat = " : "source = ") + receiver.address + "\n";
     }
 
-    Station() {
+    public Station() {
         this(1, FakeReceiver.Kind.TCP);
     }
 
@@ -50,28 +50,28 @@ final class Station {
         return identity.publicKey();
     }
 
-    FakeRelay addRelay(String name) {
+    public FakeRelay addRelay(String name) {
         named.add(addStranger(name));
         return named.get(named.size() - 1);
     }
 
     /** A relay that the owner has not named. */
-    FakeRelay addStranger(String name) {
+    public FakeRelay addStranger(String name) {
         return addStranger(name, "198.51.100." + ++hosts);
     }
 
-    FakeRelay addStranger(String name, String literal) {
+    public FakeRelay addStranger(String name, String literal) {
         return new FakeRelay(world, name, literal, new Audit(world, known));
     }
 
-    Feeder feeder() {
+    public Feeder feeder() {
         if (feeder == null) {
             String text = settings
                     + named.stream()
                             .map(relay -> "relay = " + relay.address + "\n")
                             .collect(Collectors.joining());
             try {
-                Entries entries = SettingsFile.read("test", text, Setting.ofFeeder());
+                Entries entries = SettingsFile.read("test", text, FeederSetting.ALL);
                 feeder = new Feeder(
                         world, FeederSettings.read(entries, "test", (lat, lon) -> 0), identity, world.savedText);
                 loop = new EventLoop(
@@ -83,41 +83,41 @@ final class Station {
         return feeder;
     }
 
-    void beside(Part part) {
+    public void beside(Part part) {
         feeder();
         loop.add(part);
     }
 
-    void runFor(long millis) {
+    public void runFor(long millis) {
         runUntil(() -> false, millis);
     }
 
-    boolean runUntil(BooleanSupplier condition, long timeoutMillis) {
+    public boolean runUntil(BooleanSupplier condition, long timeoutMillis) {
         feeder();
         return loop.runUntil(condition, timeoutMillis);
     }
 
-    void stop() {
+    public void stop() {
         feeder().stop(loop);
         world.await(world.now());
     }
 
     /** The same key and disk under a new process. Only for a test that looks at no batch afterwards. */
-    void restart() {
+    public void restart() {
         receiver.burst = 0;
         stop();
         feeder = null;
     }
 
-    FeederStatus status() {
+    public FeederStatus status() {
         return feeder().status();
     }
 
-    SourceStatus source() {
+    public SourceStatus source() {
         return status().sources().get(0);
     }
 
-    RelayStatus statusOf(FakeRelay relay) {
+    public RelayStatus statusOf(FakeRelay relay) {
         return status().relays().stream()
                 .filter(each -> each.key().equals(relay.address.key()))
                 .findFirst()

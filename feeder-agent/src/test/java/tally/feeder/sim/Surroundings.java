@@ -1,6 +1,6 @@
 package tally.feeder.sim;
 
-import tally.feeder.loop.Host;
+import tally.feeder.runtime.loop.Host;
 
 /** A healthy decoder and relay on virtual time, for tests of commands that are given a host. */
 public record Surroundings(Host host, String source, String relay) {

@@ -1,7 +1,7 @@
 package tally.feeder.sim;
 
-import static tally.feeder.limit.Millis.MINUTE;
-import static tally.feeder.limit.Millis.NEVER;
+import static tally.feeder.runtime.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.NEVER;
 
 /**
  * The sending side of a TCP connection over a {@link Route}: a congestion window that starts small, doubles each round
@@ -140,6 +140,6 @@ final class TcpSender {
 
     private void repeat(long bytes) {
         retransmissions++;
-        route.lineBytes += bytes + 52;
+        route.uplinkBytes += bytes + 52;
     }
 }

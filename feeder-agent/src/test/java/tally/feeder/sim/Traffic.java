@@ -1,7 +1,7 @@
 package tally.feeder.sim;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static tally.feeder.limit.Millis.MINUTE;
+import static tally.feeder.runtime.Millis.MINUTE;
 
 import java.nio.ByteBuffer;
 import java.util.HexFormat;

@@ -1,8 +1,8 @@
 package tally.feeder.sim;
 
-import static tally.feeder.limit.Millis.LONG_AGO;
-import static tally.feeder.limit.Millis.NEVER;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.LONG_AGO;
+import static tally.feeder.runtime.Millis.NEVER;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.net.InetAddress;
@@ -23,24 +23,27 @@ import java.util.PriorityQueue;
 import java.util.Random;
 import java.util.Set;
 import org.slf4j.event.Level;
-import tally.feeder.loop.Host;
-import tally.feeder.loop.Link;
-import tally.feeder.loop.Listener;
-import tally.feeder.loop.Pending;
-import tally.feeder.loop.SerialLink;
+import tally.feeder.runtime.loop.Host;
+import tally.feeder.runtime.loop.Link;
+import tally.feeder.runtime.loop.Listener;
+import tally.feeder.runtime.loop.Pending;
+import tally.feeder.runtime.loop.SerialLink;
 
 /**
  * A host on virtual time. Waiting jumps to the next event, and wakes the loop only for what a real selector would, so
  * a wake-up that the feeder forgot to ask for is missed here too. Nothing in it touches a real socket or name server.
  */
-final class World implements Host {
+public final class World implements Host {
+    /** The true date at which the world begins. */
+    public static final long TRUE_WALL_OFFSET = 1_798_761_600_000L;
+
     /** Something that acts by itself. Returns when it next wants to. */
     interface Actor {
         long act(long now);
     }
 
     /** What answers at an address. */
-    interface Service {
+    public interface Service {
         void dialled(Pipe pipe);
     }
 
@@ -50,24 +53,30 @@ final class World implements Host {
     private record Event(long at, long order, Runnable action) {}
 
     final Random random;
-    final Deque<String> log = new ArrayDeque<>();
-    final Map<String, Integer> lookups = new HashMap<>();
-    final Set<InetAddress> dialled = new HashSet<>();
-    final List<Long> savedAt = new ArrayList<>();
-    final List<Pipe> open = new ArrayList<>();
-    final List<String> published = new ArrayList<>();
-    String savedText = "";
-    String status = "";
-    boolean diskFull;
-    boolean clockStepped;
-    boolean helperStuck;
-    long logLines;
+    public final Deque<String> log = new ArrayDeque<>();
+    public final Map<String, Integer> lookups = new HashMap<>();
+    public final Set<InetAddress> dialled = new HashSet<>();
+    public final List<Long> savedAt = new ArrayList<>();
+    public final List<Pipe> open = new ArrayList<>();
+    public final List<String> published = new ArrayList<>();
+    public String savedText = "";
+    public String status = "";
+    public boolean diskFull;
+    public boolean clockStepped;
+    boolean framesDoubled;
+    public boolean helperStuck;
+
+    /** While this is set, the calendar is that of the sink's machine and not the feeder's. */
+    boolean sinkIsActing;
+
+    long sinkClockError;
+    public long logLines;
     long turns;
-    long watchdogAt;
+    public long watchdogAt;
     long resumedAt = LONG_AGO;
-    long wallOffset = 1_798_761_600_000L;
+    public long wallOffset = TRUE_WALL_OFFSET;
     int mostLinks;
-    long allocatedBytes;
+    public long allocatedBytes;
 
     private final PriorityQueue<Event> events =
             new PriorityQueue<>(Comparator.comparingLong(Event::at).thenComparingLong(Event::order));
@@ -80,11 +89,11 @@ final class World implements Host {
     private long turnsAtThisTime;
     private boolean woken;
 
-    World(long seed) {
+    public World(long seed) {
         random = new Random(seed);
     }
 
-    static InetAddress ip(String literal) {
+    public static InetAddress ip(String literal) {
         try {
             return InetAddress.getByName(literal.contains(":") ? "[" + literal + "]" : literal);
         } catch (UnknownHostException e) {
@@ -97,11 +106,11 @@ final class World implements Host {
     }
 
     /** {@code where} is a socket address or a device's path. */
-    void serve(Object where, Service service) {
+    public void serve(Object where, Service service) {
         services.put(where, service);
     }
 
-    void name(String name, List<InetAddress> addresses) {
+    public void name(String name, List<InetAddress> addresses) {
         names.put(name, addresses);
         Pending<List<InetAddress>> waiting = addresses == null ? null : hanging.remove(name);
         if (waiting != null) {
@@ -109,12 +118,12 @@ final class World implements Host {
         }
     }
 
-    void after(long millis, Runnable action) {
+    public void after(long millis, Runnable action) {
         events.add(new Event(now + millis, order++, action));
     }
 
     /** Stops the feeder's process, and nothing else. */
-    void pause(long millis) {
+    public void pause(long millis) {
         pausedUntil = Math.max(pausedUntil, now + millis);
         resumedAt = pausedUntil;
     }
@@ -123,11 +132,11 @@ final class World implements Host {
         woken = true;
     }
 
-    long between(long least, long most) {
+    public long between(long least, long most) {
         return least + random.nextLong(most - least + 1);
     }
 
-    List<String> logged(String part) {
+    public List<String> logged(String part) {
         return log.stream().filter(line -> line.contains(part)).toList();
     }
 
@@ -169,7 +178,7 @@ final class World implements Host {
 
     @Override
     public long wallMillis() {
-        return wallOffset + now;
+        return (sinkIsActing ? TRUE_WALL_OFFSET + sinkClockError : wallOffset) + now;
     }
 
     @Override

@@ -10,8 +10,8 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import tally.feeder.archive.ArchiveEnd;
 import tally.feeder.wire.BatchWriter;
+import tally.feeder.wire.ChainLink;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.VerifiedBatch;
 
@@ -31,8 +31,7 @@ class ChainTrackerTest {
     })
     void whatWasLostAroundARestartCountsWhetherTheDiskAnswersBeforeTheBatchOrAfter(
             long boot, int sequence, long missing, boolean before) throws ProtocolException {
-        List<ArchiveEnd.Head> archived =
-                List.of(new ArchiveEnd.Head(7, 2, batch(7, 2).hash()));
+        List<ChainLink> archived = List.of(ChainLink.of(batch(7, 2)));
         chains.resume(before ? archived : List.of());
         chains.extend(batch(boot, sequence), 0);
         chains.resume(before ? List.of() : archived);

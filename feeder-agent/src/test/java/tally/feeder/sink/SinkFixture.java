@@ -11,13 +11,14 @@ import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
 import tally.feeder.beast.Reception;
-import tally.feeder.host.HurriedHost;
-import tally.feeder.host.Loopback;
-import tally.feeder.limit.TokenBucket;
-import tally.feeder.loop.Link;
-import tally.feeder.loop.Listener;
-import tally.feeder.net.Connection;
-import tally.feeder.settings.SinkSettings;
+import tally.feeder.runtime.TokenBucket;
+import tally.feeder.runtime.linux.HurriedHost;
+import tally.feeder.runtime.linux.Loopback;
+import tally.feeder.runtime.loop.Link;
+import tally.feeder.runtime.loop.Listener;
+import tally.feeder.runtime.net.Connection;
+import tally.feeder.sink.live.OutputSetting;
+import tally.feeder.sink.live.Outputs;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Channel;
 import tally.feeder.wire.Endpoint;
@@ -35,7 +36,8 @@ abstract class SinkFixture {
     final Listener beastPort = Loopback.listen(host);
     final Listener uatPort = Loopback.listen(host);
     final Listener ownPort = Loopback.listen(host);
-    final Outputs outputs = new Outputs(host);
+    final Outputs outputs =
+            new Outputs(host, endpoint -> List.of(beastPort, uatPort, ownPort).get(endpoint.port() - 1));
     final SinkSettings settings = Sinks.settings("accept = " + feeder.publicKey() + ". Tom's roof\n");
     final List<VerifiedBatch> verified = new ArrayList<>();
     final Sink sink = new Sink(host, port, List.of(current, old), settings, arrival -> {
@@ -48,9 +50,10 @@ abstract class SinkFixture {
 
     SinkFixture() throws IOException {
         host.stepMillis = 1;
-        outputs.add(new SinkSettings.Output(false, new Endpoint("all", 1), null), beastPort);
-        outputs.add(new SinkSettings.Output(true, new Endpoint("all", 2), null), uatPort);
-        outputs.add(new SinkSettings.Output(false, new Endpoint("one", 3), feeder.publicKey()), ownPort);
+        outputs.apply(List.of(
+                new OutputSetting(false, new Endpoint("all", 1), null),
+                new OutputSetting(true, new Endpoint("all", 2), null),
+                new OutputSetting(false, new Endpoint("one", 3), feeder.publicKey())));
     }
 
     @AfterEach

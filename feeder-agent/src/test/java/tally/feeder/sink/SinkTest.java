@@ -3,14 +3,14 @@ package tally.feeder.sink;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
-import static tally.feeder.limit.Millis.SECOND;
+import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
 import java.util.List;
@@ -19,9 +19,10 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import tally.feeder.archive.ArchiveEnd;
-import tally.feeder.loop.Link;
+import tally.feeder.archive.store.ResumePoint;
+import tally.feeder.runtime.loop.Link;
 import tally.feeder.wire.BatchWriter;
+import tally.feeder.wire.ChainLink;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.VerifiedBatch;
@@ -54,7 +55,8 @@ class SinkTest extends SinkFixture {
         seal(writer);
         client.send(seal(writer)).send(seal(writer)).sync();
 
-        assertEquals(List.of(3L, 2L), List.of((long) verified.size(), status().missingBatches()));
+        assertEquals(3L, (long) verified.size());
+        assertEquals(2L, status().missingBatches());
         assertTrue(host.log.toString().contains("a gap of 2 batches before sequence 3"));
     }
 
@@ -80,11 +82,11 @@ class SinkTest extends SinkFixture {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"bad signature", "another key", "does not follow", "two different"})
+    @ValueSource(strings = {"bad signature", "another key", "does not fit", "two different"})
     void whatDoesNotVerifyEndsTheSession(String fault) throws Exception {
         Client client = new Client(feeder, current).send(seal(writer));
         BatchWriter fork = new BatchWriter(fault.equals("another key") ? old : feeder, 7);
-        if (fault.equals("does not follow")) {
+        if (fault.equals("does not fit")) {
             fork.seal(9, 9, 9);
         }
         byte[] bytes = bytesOf(fork.seal(1, 1, 1));
@@ -117,13 +119,14 @@ class SinkTest extends SinkFixture {
         }
 
         assertEquals(WireRecord.Goodbye.PROTOCOL, client.goodbye());
-        assertEquals(List.of("mine", "dump1090"), List.of(status().software(), status().clock()));
+        assertEquals("mine", status().software());
+        assertEquals("dump1090", status().clock());
     }
 
     @Test
     void aGapCountsFromWhereTheArchiveEnds() throws Exception {
         byte[] hash = new VerifiedBatch(bytesOf(writer.seal(0, 1000, 0))).hash();
-        sink.resume(new ArchiveEnd(feeder.publicKey(), List.of(new ArchiveEnd.Head(7, 0, hash)), 1000));
+        sink.resume(new ResumePoint(feeder.publicKey(), List.of(new ChainLink(7, 0, hash, new byte[32])), 1000));
         seal(writer);
         seal(writer);
         new Client(feeder, current).send(seal(writer)).sync();
@@ -174,7 +177,7 @@ class SinkTest extends SinkFixture {
         client.send(seal(writer)).sync();
 
         assertEquals("1a310000000f4240ff0000", HexFormat.of().formatHex(drain(reader)));
-        assertEquals(1, outputs.statuses(settings).get(2).unreadReceptions());
+        assertEquals(1, outputs.statuses(settings.listed()).get(2).unreadReceptions());
         assertTrue(host.log.contains("output one:3: a reader has connected; 1 receptions had none."));
     }
 
@@ -203,9 +206,9 @@ class SinkTest extends SinkFixture {
         assertEquals(KnownFeederStatus.State.AWAY, status().state());
         new Client(feeder, old).send(seal(writer)).sync();
 
-        assertEquals(
-                List.of("Tom's roof", KnownFeederStatus.State.FEEDING, true),
-                List.of(status().name(), status().state(), status().oldKey()));
+        assertEquals("Tom's roof", status().name());
+        assertEquals(KnownFeederStatus.State.FEEDING, status().state());
+        assertTrue(status().oldKey());
         assertTrue(host.log.contains("feeder Tom's roof: connected from 127.0.0.1, to the old key."));
         host.skip(66 * SECOND);
         assertEquals(KnownFeederStatus.State.AWAY, status().state());
@@ -223,7 +226,8 @@ class SinkTest extends SinkFixture {
         for (int i = 0; i < 3; i++) {
             client.send(seal(writer)).send(seal(twin)).sync();
         }
-        assertTrue(status().cloned() && host.log.toString().contains("key --new"));
+        assertTrue(status().cloned());
+        assertTrue(host.log.toString().contains("key --new"));
     }
 
     @Test
@@ -253,7 +257,8 @@ class SinkTest extends SinkFixture {
         seal(gappy);
         first.send(seal(gappy)).sync();
 
-        assertEquals(List.of(256, 3L), List.of(sink.feeders(), (long) verified.size()));
+        assertEquals(256, sink.feeders());
+        assertEquals(3L, (long) verified.size());
         assertTrue(host.log.toString().contains("a gap of 1 batches"));
     }
 
@@ -277,7 +282,8 @@ class SinkTest extends SinkFixture {
         new Client(feeder, current).sync();
         host.skip(66 * SECOND);
 
-        assertEquals(List.of(KnownFeederStatus.State.AWAY, false), List.of(status().state(), status().oldKey()));
+        assertEquals(KnownFeederStatus.State.AWAY, status().state());
+        assertFalse(status().oldKey());
     }
 
     @Test
@@ -289,7 +295,8 @@ class SinkTest extends SinkFixture {
                 .send(seal(writer))
                 .sync();
 
-        assertEquals(Arrays.asList(null, 1), Arrays.asList(status().software(), verified.size()));
+        assertNull(status().software());
+        assertEquals(1, verified.size());
     }
 
     @ParameterizedTest

@@ -1,9 +1,7 @@
 package tally.feeder.sink;
 
-import tally.feeder.settings.BadSetting;
-import tally.feeder.settings.Setting;
-import tally.feeder.settings.SettingsFile;
-import tally.feeder.settings.SinkSettings;
+import tally.feeder.runtime.settings.BadSetting;
+import tally.feeder.runtime.settings.SettingsFile;
 
 /** A sink's settings, from the text of its file. */
 public final class Sinks {
@@ -11,7 +9,7 @@ public final class Sinks {
 
     public static SinkSettings settings(String text) {
         try {
-            return SinkSettings.read(SettingsFile.read("test", text, Setting.ofSink()));
+            return SinkSettings.read(SettingsFile.read("test", text, SinkSetting.ALL));
         } catch (BadSetting e) {
             throw new IllegalArgumentException(e);
         }

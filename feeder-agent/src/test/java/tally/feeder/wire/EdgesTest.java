@@ -72,8 +72,7 @@ class EdgesTest {
 
     @Test
     void eachClockHasItsName() {
-        assertEquals(
-                List.of("dump1090", "other (9)"),
-                List.of(ClockClass.labelOf(ClockClass.DUMP1090.number()), ClockClass.labelOf(9)));
+        assertEquals("dump1090", ClockClass.labelOf(ClockClass.DUMP1090.number()));
+        assertEquals("other (9)", ClockClass.labelOf(9));
     }
 }

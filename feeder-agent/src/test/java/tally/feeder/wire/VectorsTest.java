@@ -2,6 +2,7 @@ package tally.feeder.wire;
 
 import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -71,9 +72,13 @@ class VectorsTest {
         first.forEach(again::add);
 
         assertEquals(ByteBuffer.wrap(bytes("batch0")), again.seal(0, first.wallMillis(), 0));
-        assertTrue(first.startsChain() && second.follows(first.hash()) && !second.startsChain());
-        assertEquals(
-                List.of(1L, 2L, 3L, 0L), List.of(second.sequence(), second.epoch(), second.dropped(), second.count()));
+        assertTrue(first.startsChain());
+        assertTrue(second.follows(first.hash()));
+        assertFalse(second.startsChain());
+        assertEquals(1L, second.sequence());
+        assertEquals(2L, second.epoch());
+        assertEquals(3L, second.dropped());
+        assertEquals(0L, second.count());
     }
 
     @Test

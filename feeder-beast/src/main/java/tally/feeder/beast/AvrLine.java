@@ -7,7 +7,7 @@ final class AvrLine {
     private AvrLine() {}
 
     /** Fills {@code heard} and names the form, or returns null for a line that is none of them. */
-    static @Nullable StreamFormat read(Line line, Reception heard) {
+    static @Nullable StreamFormat read(TextLine line, Reception heard) {
         long counter = 0;
         long signal = 0;
         boolean timed = false;
@@ -24,7 +24,7 @@ final class AvrLine {
         }
         int length = line.hexBytes();
         heard.set(Reception.modeFormat(length), counter, (int) signal, line.data(), 0, length);
-        if (counter == Line.BAD || signal == Line.BAD || !heard.isWellFormed() || !line.take(';')) {
+        if (counter == TextLine.BAD || signal == TextLine.BAD || !heard.isWellFormed() || !line.take(';')) {
             return null;
         }
         if (!line.hasMore()) {
@@ -32,33 +32,34 @@ final class AvrLine {
         }
         long tailCounter = timed ? microAdsb(line, counter) : adsbee ? adsbee(line) : otherTail(line);
         heard.setCounter(tailCounter);
-        return tailCounter == Line.BAD || line.hasMore() ? null : StreamFormat.VENDOR_AVR;
+        return tailCounter == TextLine.BAD || line.hasMore() ? null : StreamFormat.VENDOR_AVR;
     }
 
-    /** A frame number: {@code #00000001;}. */
-    private static long microAdsb(Line line, long counter) {
-        return line.take('#') && line.hex(8) != Line.BAD && line.take(';') ? counter : Line.BAD;
+    /** Reads microADSB's frame number, such as {@code #00000001;}. */
+    private static long microAdsb(TextLine line, long counter) {
+        return line.take('#') && line.hex(8) != TextLine.BAD && line.take(';') ? counter : TextLine.BAD;
     }
 
-    /** {@code (source,dBm,dB,counter)}, at 48 MHz. */
-    private static long adsbee(Line line) {
+    /** Reads ADSBee's {@code (source,dBm,dB,counter)}, whose counter runs at 48 MHz. */
+    private static long adsbee(TextLine line) {
         boolean fields = line.take('(') && line.skipPast(',') && line.skipPast(',') && line.skipPast(',');
         long counter = line.hex(16);
-        return fields && line.take(')') ? counter : Line.BAD;
+        return fields && line.take(')') ? counter : TextLine.BAD;
     }
 
     /**
-     * Ping's {@code ss=signal;}, whose unit is not known; Aerobits' {@code (signal,quality,time)}, whose time is no counter; or Airspy's {@code counter;rate;signal;}.
+     * Reads one of three endings. Ping sends {@code ss=signal;} in an unknown unit. Aerobits sends {@code
+     * (signal,quality,time)}, whose time is no counter. Airspy sends {@code counter;rate;signal;}.
      */
-    private static long otherTail(Line line) {
+    private static long otherTail(TextLine line) {
         if (line.take("ss=")) {
-            return line.hex(4) != Line.BAD && line.take(';') ? 0 : Line.BAD;
+            return line.hex(4) != TextLine.BAD && line.take(';') ? 0 : TextLine.BAD;
         }
         if (line.take('(')) {
-            return line.skipPast(')') ? 0 : Line.BAD;
+            return line.skipPast(')') ? 0 : TextLine.BAD;
         }
         long counter = line.hex(8);
-        boolean rate = line.take(';') && line.hex(2) != Line.BAD;
-        return rate && line.take(';') && line.hex(4) != Line.BAD && line.take(';') ? counter : Line.BAD;
+        boolean rate = line.take(';') && line.hex(2) != TextLine.BAD;
+        return rate && line.take(';') && line.hex(4) != TextLine.BAD && line.take(';') ? counter : TextLine.BAD;
     }
 }

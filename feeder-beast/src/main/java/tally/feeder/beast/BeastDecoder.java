@@ -16,13 +16,13 @@ final class BeastDecoder {
     private static final byte ADSBEE_UAT = (byte) 0xec;
     private static final int HULC_STATUS_BYTES = 24;
     private static final int DATA_AT = 7;
-    /** An ADSBee's uplink. */
+    /** The longest body is an ADSBee's uplink. */
     private static final int MAX_BODY_BYTES = 1 + DATA_AT + 552;
     /** Nothing further into a body is ever read. */
     private static final int MAX_READ_BYTES = DATA_AT + 14;
-    /** Room for two torn frames. */
+    /** This leaves room for two torn frames. */
     private static final int MAX_STRAY_BYTES = 64;
-    /** Above the longest frame that is passed over: a dump978 uplink line. */
+    /** This is above the longest frame that is passed over, which is a dump978 uplink line. */
     private static final int MAX_SKIPPED_BYTES = 1400;
 
     private static final int CONVINCING_RUN = 3;
@@ -104,8 +104,8 @@ final class BeastDecoder {
     }
 
     /**
-     * The common case, read where it lies: Mode S frames without a doubled byte, each with the start of the next behind it. Returns where the first
-     * other frame starts.
+     * Reads the common case without copying: Mode S frames without a doubled byte, each with the start of the next
+     * behind it. Returns where the first other frame starts.
      */
     private int takePlainFrames(byte[] bytes, int from, int to) {
         int at = from;
@@ -207,7 +207,8 @@ final class BeastDecoder {
     private void hold() {
         System.arraycopy(body, 0, heldBodies[held], 0, MAX_READ_BYTES);
         heldTypes[held++] = type;
-        // Five fixed bytes are proof enough, and under an empty sky a HULC sends nothing else.
+        // A HULC's status frame is believed alone. Its five fixed bytes are proof enough, and under an empty sky a HULC
+        // sends nothing else.
         if (held == CONVINCING_RUN || isHulcStatus(type, body)) {
             trusted = true;
             strayBytes = 0;

@@ -17,17 +17,20 @@ public final class BeastEncoder {
         }
     }
 
-    /** readsb's mark that the frames after it come from this receiver. */
+    /** Writes readsb's mark that the frames after it come from this receiver. */
     public static void receiverId(long id, ByteBuffer out) {
         number(id, 8, out.put(BeastDecoder.ESCAPE).put(BeastDecoder.RECEIVER_ID));
     }
 
-    /** readsb's mark in a dump that the frames after it were heard at this Unix time. It is not escaped. */
+    /**
+     * Writes the mark with which readsb's dumps say that the frames after it were heard at this Unix time. It is not
+     * escaped.
+     */
     public static void time(long millis, ByteBuffer out) {
         out.put(BeastDecoder.ESCAPE).put((byte) 0xe8).putLong(Long.reverseBytes(millis));
     }
 
-    /** A Radarcape's status frame, without a time, which says that the counter is GPS time with a fix. */
+    /** Writes a Radarcape's status frame without a time. It says that the counter is GPS time with a fix. */
     public static void gpsStatus(ByteBuffer out) {
         byte[] body = new byte[21];
         body[7] = 0x15;

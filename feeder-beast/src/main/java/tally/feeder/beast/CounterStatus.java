@@ -5,7 +5,7 @@ public enum CounterStatus {
     RADARCAPE_12MHZ,
     HULC_12MHZ,
     GPS,
-    /** Seconds and nanoseconds as with GPS, but not tied to it. */
+    /** The counter has seconds and nanoseconds as with GPS, but is not tied to GPS. */
     GPS_WITHOUT_FIX;
 
     public boolean countsAsGps() {

@@ -16,17 +16,17 @@ public enum LeftOut {
     OVERLONG_LINES,
     /** The stream mixes several receivers. */
     AGGREGATE,
-    /** 1090 MHz traffic on the UAT source, whose counters no epoch would cover. */
+    /** The UAT source carries 1090 MHz traffic, whose counters no epoch would cover. */
     WRONG_BAND,
-    /** Bytes, where all the others count frames or lines. */
+    /** This counts bytes, whereas all the others count frames or lines. */
     STRAY_BYTES,
     /** So many frames are torn that those which look whole cannot be trusted. */
     DAMAGED_STREAM,
-    /** Without a counter in a stream that has them, so fed into the decoder from elsewhere. */
+    /** The frame has no counter in a stream that has counters, so it was fed into the decoder from elsewhere. */
     UNTIMED,
-    /** It waited too long to be read. */
+    /** The reception waited too long to be read. */
     STALE,
-    /** The same connection has delivered it before, with the same counter. */
+    /** The same connection has delivered the reception before, with the same counter. */
     FEEDBACK_LOOP;
 
     private static final long MLAT_STAMP = 0xFF004D4C4154L;
@@ -46,7 +46,7 @@ public enum LeftOut {
         if (counter == 0) {
             return isBlank(heard) ? HEARTBEATS : null;
         }
-        // Exact values only: after 270 days a real counter passes through this neighbourhood.
+        // Only exact values count, because after 270 days a real counter passes through this neighbourhood.
         if (counter < MLAT_STAMP) {
             return null;
         } else if (counter == MLAT_STAMP) {

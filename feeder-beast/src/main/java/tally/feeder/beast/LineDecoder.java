@@ -6,7 +6,7 @@ final class LineDecoder {
     private static final int MAX_LINE_LENGTH = 1400;
 
     private final StreamListener listener;
-    private final Line line = new Line(MAX_LINE_LENGTH);
+    private final TextLine line = new TextLine(MAX_LINE_LENGTH);
     private final Reception heard = new Reception();
     private boolean overlong;
 

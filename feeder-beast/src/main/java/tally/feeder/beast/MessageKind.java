@@ -14,7 +14,10 @@ public enum MessageKind {
     SQUAWK,
     STATUS,
     ALTITUDE,
-    /** With a plain parity, from which a decoder learns the address. One that answers a radar is OTHER. */
+    /**
+     * An all-call reply with a plain parity, from which a decoder learns the address. A reply that answers a radar is
+     * OTHER.
+     */
     ALL_CALL,
     OTHER,
     MODE_AC,
@@ -23,15 +26,13 @@ public enum MessageKind {
     /** The register of a resolution advisory, in a reply's first data byte. */
     private static final int ADVISORY_REGISTER = 0x30;
 
-    private static final int CALLSIGN_REGISTER = 0x20;
-    /** UAT payloads of later types have no position. */
-    private static final int LAST_UAT_TYPE_WITH_POSITION = 10;
+    static final int CALLSIGN_REGISTER = 0x20;
 
     public boolean isUrgent() {
         return this == EMERGENCY || this == COLLISION_ADVISORY;
     }
 
-    /** Half a position, in compact position reporting. */
+    /** Returns whether the message holds half a position, in compact position reporting. */
     public boolean isCpr() {
         return this == EVEN_POSITION || this == ODD_POSITION;
     }
@@ -40,7 +41,7 @@ public enum MessageKind {
         return this == UAT_POSITION || this == UAT_POSITION_AND_CALLSIGN || this == UAT_POSITION_AND_SQUAWK;
     }
 
-    /** Of a message that carries a squawk: 13 bits that change when it does. */
+    /** Returns 13 bits that change when the squawk does. The message must carry a squawk. */
     public static int squawkBits(Reception heard) {
         if (heard.isUat()) {
             return ((heard.at(17) << 8 | heard.at(18)) % 1600 * 5 + (heard.at(19) << 8 | heard.at(20)) / 40) & 0x1FFF;
@@ -64,9 +65,7 @@ public enum MessageKind {
             return OTHER;
         }
         return switch (format) {
-            case 17 -> ofSquitter(heard);
-            // Control fields 3, 4 and 7 have layouts of their own.
-            case 18 -> (0b1001_1000 >> (heard.at(0) & 7) & 1) == 0 ? ofSquitter(heard) : OTHER;
+            case 17, 18 -> hasSquitterLayout(heard) ? ofSquitter(heard) : OTHER;
             case 11 -> AircraftAddress.parityOverlay(heard) == 0 ? ALL_CALL : OTHER;
             case 0, 4 -> ALTITUDE;
             case 5 -> ofSquawk(heard);
@@ -75,6 +74,12 @@ public enum MessageKind {
             case 21 -> ofCommB(heard, ofSquawk(heard));
             default -> OTHER;
         };
+    }
+
+    /** In downlink format 18, the control fields 3, 4 and 7 have layouts of their own. */
+    static boolean hasSquitterLayout(Reception heard) {
+        return heard.downlinkFormat() == 17
+                || (heard.downlinkFormat() == 18 && (0b1001_1000 >> (heard.at(0) & 7) & 1) == 0);
     }
 
     private static MessageKind ofSquitter(Reception heard) {
@@ -100,7 +105,7 @@ public enum MessageKind {
         return heard.at(4) == CALLSIGN_REGISTER && otherwise != EMERGENCY ? CALLSIGN : otherwise;
     }
 
-    /** 7500, 7600 and 7700, as their bits lie in a reply. */
+    /** The three codes are 7500, 7600 and 7700, as their bits lie in a reply. */
     private static MessageKind ofSquawk(Reception heard) {
         int code = squawkBits(heard);
         return code == 0xAA2 || code == 0xA8A || code == 0xAAA ? EMERGENCY : SQUAWK;
@@ -111,21 +116,25 @@ public enum MessageKind {
         return heard.at(4) == ADVISORY_REGISTER && (heard.at(5) & 1) == 0 && heard.at(6) >> 2 == 0 && hasContent(heard);
     }
 
-    /** Radars read the advisory register of aircraft that have none. */
+    /** Radars also read the advisory register of aircraft that have no advisory, and it is then empty. */
     private static boolean hasContent(Reception heard) {
         return (heard.at(5) | heard.at(6) | heard.at(7) | heard.at(8) | heard.at(9) | heard.at(10)) != 0;
     }
 
-    /** Payload types 1 and 3 carry the mode status, whose eight characters are the callsign and the squawk by turns. */
     private static MessageKind ofUat(Reception heard) {
-        int type = heard.at(0) >> 3;
-        if (heard.length() < 34 || (type != 1 && type != 3)) {
-            return type <= LAST_UAT_TYPE_WITH_POSITION ? UAT_POSITION : OTHER;
+        if (!UatFields.hasModeStatus(heard)) {
+            return UatFields.hasPosition(heard) ? UAT_POSITION : OTHER;
         } else if (heard.at(23) >> 5 != 0) {
             return EMERGENCY;
-        } else if ((heard.at(26) & 0x20) != 0) {
+        } else if ((heard.at(26) & uatAdvisoryBit(heard)) != 0) {
             return COLLISION_ADVISORY;
         }
-        return (heard.at(26) & 0x02) != 0 ? UAT_POSITION_AND_CALLSIGN : UAT_POSITION_AND_SQUAWK;
+        return UatFields.statesCallsign(heard) ? UAT_POSITION_AND_CALLSIGN : UAT_POSITION_AND_SQUAWK;
+    }
+
+    /** The bit has moved with UAT version 2, in which its old place only says that TCAS works. */
+    private static int uatAdvisoryBit(Reception heard) {
+        int version = heard.at(23) >> 2 & 7;
+        return version >= 2 ? 0x10 : 0x20;
     }
 }

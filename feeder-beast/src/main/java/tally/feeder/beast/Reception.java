@@ -64,17 +64,17 @@ public final class Reception {
         return format == UAT_DOWNLINK || format == UAT_UPLINK;
     }
 
-    /** One byte of the data, unsigned. */
+    /** Returns one byte of the data, unsigned. */
     public int at(int index) {
         return bytes[offset + index] & 0xFF;
     }
 
-    /** Of a Mode S message. */
+    /** Returns the downlink format of a Mode S message. */
     public int downlinkFormat() {
         return at(0) >> 3;
     }
 
-    /** Whether the format is one of the five above and the data has that format's length. */
+    /** Returns whether the format is one of the five above and the data has that format's length. */
     public boolean isWellFormed() {
         return switch (format) {
             case UAT_DOWNLINK -> length == 18 || length == 34;
@@ -83,7 +83,7 @@ public final class Reception {
         };
     }
 
-    /** The 1090 MHz format with this many bytes of data, or 0. */
+    /** Returns the 1090 MHz format with this many bytes of data, or 0. */
     static byte modeFormat(int length) {
         return switch (length) {
             case 2 -> MODE_AC;

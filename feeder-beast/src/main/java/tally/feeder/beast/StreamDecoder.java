@@ -34,7 +34,10 @@ public final class StreamDecoder {
         }
     }
 
-    /** What the stream is, if it is known to be no receiver's. Nothing is decoded from such a stream. */
+    /**
+     * Returns what the stream is if it is known to be no receiver's, and otherwise null. Nothing is decoded from such
+     * a stream.
+     */
     public @Nullable ForeignStream foreign() {
         return foreign;
     }

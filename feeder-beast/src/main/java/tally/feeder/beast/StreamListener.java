@@ -1,6 +1,6 @@
 package tally.feeder.beast;
 
-/** Is told everything that a stream holds, in order. */
+/** Takes everything that a stream holds, in order. */
 public interface StreamListener {
     void reception(Reception heard, StreamFormat format);
 
@@ -11,12 +11,12 @@ public interface StreamListener {
 
     void leftOut(LeftOut why);
 
-    /** A whole frame that is no reception, and that only a receiver would send. */
+    /** Reports a whole frame that is no reception, and that only a receiver would send. */
     default void deviceFrame() {}
 
     /** A frame or a line has lost or gained bytes. It is reported as left out too. */
     default void damage() {}
 
-    /** Bytes of a BEAST stream that belong to no frame. */
+    /** Reports bytes of a BEAST stream that belong to no frame. */
     default void strayBytes(int count) {}
 }

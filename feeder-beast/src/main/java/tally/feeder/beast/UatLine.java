@@ -8,7 +8,7 @@ public final class UatLine {
     private UatLine() {}
 
     /**
-     * The line that reads back as this reception.
+     * Returns the line that reads back as this reception.
      *
      * @param nearMillis a Unix time within four years of the reception, because its counter wraps every nine
      */
@@ -25,16 +25,16 @@ public final class UatLine {
         return line.append(";\n").toString();
     }
 
-    static boolean isGreeting(Line line) {
+    static boolean isGreeting(TextLine line) {
         return line.take("!fecfix=") || line.take("!program=");
     }
 
-    static boolean starts(Line line) {
+    static boolean starts(TextLine line) {
         return line.nextIs('-') || line.nextIs('+');
     }
 
     /** Fills {@code heard}, or returns false for a damaged line. Fields that later versions add are passed over. */
-    static boolean read(Line line, Reception heard) {
+    static boolean read(TextLine line, Reception heard) {
         byte format = line.take('+') || !line.take('-') ? Reception.UAT_UPLINK : Reception.UAT_DOWNLINK;
         int length = line.hexBytes();
         long counter = Reception.NO_TIME;
@@ -58,7 +58,7 @@ public final class UatLine {
         return sound && heard.isWellFormed();
     }
 
-    private static boolean endsField(Line line) {
+    private static boolean endsField(TextLine line) {
         return line.take(';') || !line.hasMore();
     }
 }

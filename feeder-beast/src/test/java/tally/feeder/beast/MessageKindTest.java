@@ -1,12 +1,8 @@
 package tally.feeder.beast;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 
 import java.util.HexFormat;
-import java.util.OptionalInt;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -51,6 +47,8 @@ class MessageKindTest {
         "08a66ef135445d525a0c0519119021204800000000000000000002000000000000ff, UAT_POSITION_AND_CALLSIGN",
         "08a66ef135445d525a0c0519119021204800000000000000000000000000000000ff, UAT_POSITION_AND_SQUAWK",
         "08a66ef135445d525a0c0519119021204800000000000000000022000000000000ff, COLLISION_ADVISORY",
+        "08a66ef135445d525a0c0519119021204800000000000008000022000000000000ff, UAT_POSITION_AND_CALLSIGN",
+        "08a66ef135445d525a0c0519119021204800000000000008000032000000000000ff, COLLISION_ADVISORY",
         "8D4840D6202CC3, OTHER",
         "1234, MODE_AC",
         "00a66ef135445d525a0c0519119021204800, UAT_POSITION",
@@ -76,24 +74,14 @@ class MessageKindTest {
         "00a66ef135445d525a0c0519119021204800, 37.4534, -122.0964"
     })
     void aPairOfAirbornePositionsOrOneUatDownlinkPlacesAnAircraft(String messages, double lat, double lon) {
-        PositionDecoder decoder = new PositionDecoder();
-        Stream.of(messages.split(" ")).forEach(hex -> decoder.add(heard(hex), 0, null));
+        Tracker decoder = new Tracker();
+        long millis = 0;
+        for (String hex : messages.split(" ", -1)) {
+            millis += 2000;
+            decoder.add(heard(hex), millis, new Coordinates(lat + 1, lon));
+        }
 
         assertEquals(0, decoder.positions().get(0).kmTo(new Coordinates(lat, lon)), 0.05);
-    }
-
-    @Test
-    void aPairThatIsTooFarApartPlacesNothingAndTheGroundNeedsAReference() {
-        PositionDecoder decoder = new PositionDecoder();
-        decoder.add(heard("8D40621D58C386435CC412692AD6"), 0, null);
-        assertNull(decoder.add(heard("8D40621D58C382D690C8AC2863A7"), 11_000, null));
-        Reception taxiing = heard("8C4841753A9A153237AEF0F275BE");
-        assertNull(decoder.add(taxiing, 0, null));
-
-        assertEquals(
-                0,
-                decoder.add(taxiing, 0, new Coordinates(51.99, 4.375)).kmTo(new Coordinates(52.32056, 4.73574)),
-                0.01);
     }
 
     @ParameterizedTest
@@ -107,7 +95,7 @@ class MessageKindTest {
         "00a66ef135445d525a0c0519119021204800, 1000, ''"
     })
     void theAltitudeAndTheCallsignAreRead(String hex, Integer feet, String callsign) {
-        assertEquals(feet == null ? OptionalInt.empty() : OptionalInt.of(feet), MessageFields.altitudeFeet(heard(hex)));
+        assertEquals(feet == null ? MessageFields.NO_ALTITUDE : feet, MessageFields.altitudeFeet(heard(hex)));
         assertEquals(callsign, MessageFields.callsign(heard(hex)));
     }
 }

@@ -1,0 +1,5 @@
+/** A simulated receiver, the feeder and a sink in one process. */
+@NullMarked
+package tally.feeder.cli.demo;
+
+import org.jspecify.annotations.NullMarked;

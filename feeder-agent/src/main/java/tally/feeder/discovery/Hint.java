@@ -1,6 +1,0 @@
-package tally.feeder.discovery;
-
-import tally.feeder.wire.RelayAddress;
-
-/** A suggested relay, and the scope of the relay that suggested it. */
-record Hint(RelayAddress relay, Scope suggesterScope) {}

@@ -1,5 +1,0 @@
-/** The one event loop, and the interfaces through which its parts reach the world. */
-@NullMarked
-package tally.feeder.loop;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,75 @@
+package tally.feeder.runtime.linux;
+
+import com.sun.jna.Native;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.net.SocketException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SocketChannel;
+import java.util.Arrays;
+
+/** What the kernel knows of one TCP connection's sending side. The JDK hides the descriptor, so it is searched for. */
+final class TcpQueue {
+    private static final int SIOCOUTQ = 0x5411;
+    /** Linux hands out the lowest free descriptor, so the search ends long before this. */
+    private static final int MAX_DESCRIPTOR = 1 << 16;
+
+    private static final int AF_INET = 2;
+    private static final int AF_INET6 = 10;
+    private static final int SOCKADDR_IN6_BYTES = 28;
+
+    private static final int IPPROTO_TCP = 6;
+    private static final int TCP_INFO = 11;
+    /** tcpi_total_retrans lies at this word of struct tcp_info. */
+    private static final int TOTAL_RETRANSMISSIONS_AT = 25;
+
+    private final int descriptor;
+    private final int[] info = new int[TOTAL_RETRANSMISSIONS_AT + 1];
+    private final int[] value = new int[1];
+
+    TcpQueue(SocketChannel channel) throws IOException {
+        descriptor =
+                find((InetSocketAddress) channel.getLocalAddress(), (InetSocketAddress) channel.getRemoteAddress());
+    }
+
+    /** Two connections may share a local port, so the peer is compared too. A socket that was reset has none. */
+    private static int find(InetSocketAddress local, InetSocketAddress remote) throws IOException {
+        byte[] address = new byte[SOCKADDR_IN6_BYTES];
+        for (int candidate = 0, end = MAX_DESCRIPTOR; candidate < end; candidate++) {
+            if (Libc.getsockname(candidate, address, new int[] {address.length}) == 0 && holds(address, local)) {
+                if (Libc.getpeername(candidate, address, new int[] {address.length}) != 0) {
+                    // This is probably the connection, already reset. In case it is an older socket, the search goes on
+                    // a little.
+                    end = Math.min(end, candidate + 1024);
+                } else if (holds(address, remote)) {
+                    return candidate;
+                }
+            }
+        }
+        throw new SocketException("Connection reset");
+    }
+
+    /** Returns the bytes written and not yet acknowledged, also after the connection has failed. */
+    int unacknowledged() throws IOException {
+        if (Libc.ioctl(descriptor, SIOCOUTQ, value) != 0) {
+            throw new IOException("the kernel does not say what was acknowledged: error " + Native.getLastError());
+        }
+        return value[0];
+    }
+
+    int retransmissions() {
+        value[0] = Integer.BYTES * info.length;
+        Libc.getsockopt(descriptor, IPPROTO_TCP, TCP_INFO, info, value);
+        return info[TOTAL_RETRANSMISSIONS_AT];
+    }
+
+    private static boolean holds(byte[] sockaddr, InetSocketAddress wanted) throws IOException {
+        int family = ByteBuffer.wrap(sockaddr).order(ByteOrder.nativeOrder()).getShort();
+        byte[] ip = family == AF_INET ? Arrays.copyOfRange(sockaddr, 4, 8) : Arrays.copyOfRange(sockaddr, 8, 24);
+        return (family == AF_INET || family == AF_INET6)
+                && Short.toUnsignedInt(ByteBuffer.wrap(sockaddr).getShort(2)) == wanted.getPort()
+                && InetAddress.getByAddress(ip).equals(wanted.getAddress());
+    }
+}

@@ -1,8 +1,0 @@
-package tally.feeder.settings;
-
-import java.io.IOException;
-
-/** How far sea level lies above the WGS84 ellipsoid. */
-public interface Geoid {
-    double metresAt(double lat, double lon) throws IOException;
-}

@@ -1,0 +1,45 @@
+package tally.feeder.wire;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import java.net.ProtocolException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+
+/**
+ * A sink's statement of when a batch reached it. Through the chain it also covers the batches before that one. It is
+ * kept in the archive, and never sent on the wire.
+ *
+ * @param arrivedMillis Unix milliseconds by the sink's clock
+ */
+@SuppressWarnings("ArrayRecordComponent") // Receipts are never compared as a whole.
+public record Receipt(PublicKey sink, PublicKey feeder, long boot, long sequence, byte[] hash, long arrivedMillis) {
+    private static final String DOMAIN = "tally receipt\0";
+    private static final int BYTES = 1 + 2 * Wire.KEY_BYTES + 3 * Long.BYTES + Wire.HASH_BYTES + Wire.SIGNATURE_BYTES;
+
+    public static Receipt verify(byte[] signed) throws ProtocolException {
+        if (signed.length != BYTES) {
+            throw new ProtocolException("a receipt with a wrong length");
+        }
+        PublicKey sink = PublicKey.signerOf(signed, DOMAIN, "a receipt");
+        ByteBuffer in = ByteBuffer.wrap(signed).position(1 + Wire.KEY_BYTES);
+        return new Receipt(
+                sink, PublicKey.read(in), in.getLong(), in.getLong(), Wire.take(in, Wire.HASH_BYTES), in.getLong());
+    }
+
+    /** Returns the signed receipt for a batch that reached this sink at this time. */
+    public static byte[] sign(Identity sink, SignedBatch batch, long arrivedMillis) {
+        ByteBuffer out = ByteBuffer.allocate(DOMAIN.length() + BYTES);
+        out.put(DOMAIN.getBytes(US_ASCII))
+                .put(Wire.SIGNED_FORMAT)
+                .put(sink.publicKey().bytes());
+        out.put(batch.key().bytes())
+                .putLong(batch.boot())
+                .putLong(batch.sequence())
+                .put(batch.hash())
+                .putLong(arrivedMillis);
+        byte[] signature = new byte[Wire.SIGNATURE_BYTES];
+        sink.sign(out.array(), out.position(), signature);
+        return Arrays.copyOfRange(out.put(signature).array(), DOMAIN.length(), out.capacity());
+    }
+}
