@@ -1,6 +1,9 @@
 package tally.feeder.wire;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
 import com.southernstorm.noise.protocol.DHState;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
 
@@ -34,6 +37,19 @@ public final class Identity {
     /** Signs the start of {@code message}, which begins with its domain. */
     void sign(byte[] message, int length, byte[] signature) {
         Libsodium.require(Libsodium.CALLS.crypto_sign_detached(signature, null, message, length, secret));
+    }
+
+    /**
+     * Returns what has been put into {@code content}, followed by its signature under this domain. {@link
+     * PublicKey#signerOf} checks the result.
+     */
+    byte[] signed(String domain, ByteBuffer content) {
+        ByteBuffer out = ByteBuffer.allocate(domain.length() + content.position() + Wire.SIGNATURE_BYTES)
+                .put(domain.getBytes(US_ASCII))
+                .put(content.flip());
+        byte[] signature = new byte[Wire.SIGNATURE_BYTES];
+        sign(out.array(), out.position(), signature);
+        return Arrays.copyOfRange(out.put(signature).array(), domain.length(), out.capacity());
     }
 
     void loadNoiseKey(DHState into) {

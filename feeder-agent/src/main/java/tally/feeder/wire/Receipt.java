@@ -1,10 +1,7 @@
 package tally.feeder.wire;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
-
 import java.net.ProtocolException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 
 /**
  * A sink's statement of when a batch reached it. Through the chain it also covers the batches before that one. It is
@@ -29,17 +26,14 @@ public record Receipt(PublicKey sink, PublicKey feeder, long boot, long sequence
 
     /** Returns the signed receipt for a batch that reached this sink at this time. */
     public static byte[] sign(Identity sink, SignedBatch batch, long arrivedMillis) {
-        ByteBuffer out = ByteBuffer.allocate(DOMAIN.length() + BYTES);
-        out.put(DOMAIN.getBytes(US_ASCII))
+        ByteBuffer out = ByteBuffer.allocate(BYTES)
                 .put(Wire.SIGNED_FORMAT)
-                .put(sink.publicKey().bytes());
-        out.put(batch.key().bytes())
+                .put(sink.publicKey().bytes())
+                .put(batch.key().bytes())
                 .putLong(batch.boot())
                 .putLong(batch.sequence())
                 .put(batch.hash())
                 .putLong(arrivedMillis);
-        byte[] signature = new byte[Wire.SIGNATURE_BYTES];
-        sink.sign(out.array(), out.position(), signature);
-        return Arrays.copyOfRange(out.put(signature).array(), DOMAIN.length(), out.capacity());
+        return sink.signed(DOMAIN, out);
     }
 }

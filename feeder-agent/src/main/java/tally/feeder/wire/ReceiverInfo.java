@@ -1,13 +1,11 @@
 package tally.feeder.wire;
 
-import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.ProtocolException;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +39,7 @@ public record ReceiverInfo(
     public byte[] sign(Identity identity) {
         byte[] name = software.getBytes(UTF_8);
         ByteBuffer out = ByteBuffer.allocate(256 + name.length + Wire.KEY_BYTES * relays.size());
-        out.put(Wire.INFO_DOMAIN.getBytes(US_ASCII)).put(Wire.SIGNED_FORMAT).put(key.bytes());
+        out.put(Wire.SIGNED_FORMAT).put(key.bytes());
         out.putLong(issuedMillis).put((byte) (place == null ? 0 : 1));
         if (place != null) {
             out.putInt(place.latE7()).putInt(place.lonE7()).putInt(place.altMetres());
@@ -51,9 +49,6 @@ public record ReceiverInfo(
         for (PublicKey relay : relays) {
             out.put(relay.bytes());
         }
-        byte[] signature = new byte[Wire.SIGNATURE_BYTES];
-        identity.sign(out.array(), out.position(), signature);
-        return Arrays.copyOfRange(
-                out.array(), Wire.INFO_DOMAIN.length(), out.put(signature).position());
+        return identity.signed(Wire.INFO_DOMAIN, out);
     }
 }
