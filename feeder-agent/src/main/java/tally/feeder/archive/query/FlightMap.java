@@ -1,6 +1,7 @@
 package tally.feeder.archive.query;
 
 import static tally.feeder.runtime.Millis.SECOND;
+import static tally.feeder.runtime.settings.Numbers.METRES_PER_FOOT;
 
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,7 +21,6 @@ import tally.feeder.runtime.log.Format;
  */
 public final class FlightMap implements FlightOutput {
     private static final String NAMESPACE = "http://www.opengis.net/kml/2.2";
-    private static final double METRES_PER_FOOT = 0.3048;
 
     private final XMLStreamWriter xml;
 

@@ -10,7 +10,7 @@ import java.util.regex.Pattern;
 
 /** Numbers and lengths as people write them. A spelling with two possible meanings is refused, never guessed. */
 public final class Numbers {
-    private static final double METRES_PER_FOOT = 0.3048;
+    public static final double METRES_PER_FOOT = 0.3048;
 
     private Numbers() {}
 
