@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import javax.xml.parsers.DocumentBuilderFactory;
@@ -31,8 +33,10 @@ import tally.feeder.archive.format.RecordFile;
 import tally.feeder.beast.Coordinates;
 import tally.feeder.beast.Reception;
 import tally.feeder.beast.Transmissions;
+import tally.feeder.feed.thinning.Chooser;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
+import tally.feeder.wire.Observations;
 import tally.feeder.wire.Place;
 import tally.feeder.wire.Receipt;
 import tally.feeder.wire.ReceiverInfo;
@@ -68,7 +72,29 @@ class FlightsTest {
         }
     }
 
+    /** Returns what a feeder on a budget keeps of one second. */
+    private static List<Reception> thinned(List<Reception> heard, Chooser chooser, long bytesPerSecond, long second) {
+        Observations held = new Observations();
+        heard.forEach(held::add);
+        chooser.choose(held, bytesPerSecond, SECOND, second * SECOND);
+        return IntStream.range(0, heard.size())
+                .filter(chooser::isKept)
+                .mapToObj(heard::get)
+                .toList();
+    }
+
     private void store(String name, int from, int to, long clockErrorMillis, long lateMillis) throws IOException {
+        store(name, from, to, clockErrorMillis, lateMillis, (heard, second) -> heard);
+    }
+
+    private void store(
+            String name,
+            int from,
+            int to,
+            long clockErrorMillis,
+            long lateMillis,
+            BiFunction<List<Reception>, Long, List<Reception>> kept)
+            throws IOException {
         Identity feeder = new Identity(Arrays.copyOf(new byte[] {(byte) accepted.size()}, 32));
         accepted.addAll(List.of("--accept", feeder.publicKey() + " " + name));
         BatchWriter chain = new BatchWriter(feeder, 1);
@@ -87,7 +113,8 @@ class FlightsTest {
                 List<Reception> heard = sky.subMap(second * SECOND, (second + 1) * SECOND).entrySet().stream()
                         .map(each -> Transmissions.heard(each.getValue(), each.getKey() * 12_000))
                         .toList();
-                VerifiedBatch batch = Batches.seal(chain, NOON + (second + 1) * SECOND + clockErrorMillis, heard);
+                VerifiedBatch batch =
+                        Batches.seal(chain, NOON + (second + 1) * SECOND + clockErrorMillis, kept.apply(heard, second));
                 file.append(SignedRecord.BATCH, batch.signed());
                 if (second % 50 == 0 || second == to - 1) {
                     file.append(
@@ -164,6 +191,42 @@ class FlightsTest {
         assertTrue(eastings.size() > 200);
         assertTrue(
                 map.getElementsByTagName("description").item(0).getTextContent().contains("anna, &lt;b&gt;ert"));
+    }
+
+    @Test
+    void aThinnedFeedGivesTheSameFlightsAndNearlyTheSameNearestPoints() throws IOException {
+        overfly(LOW, 150, 0.1, 600, 500);
+        overfly(0x3C6444, 200, 3, 5000, 500);
+        store("whole", 0, 330, 0, 0);
+        Chooser chooser = new Chooser();
+        store("thinned", 0, 330, 0, 0, (heard, second) -> thinned(heard, chooser, 24, second));
+
+        List<String[]> whole = flightsNearTheHouse("whole");
+        List<String[]> thinned = flightsNearTheHouse("thinned");
+
+        assertEquals(
+                List.of("3d2a51 D-EABC 600", "3c6444 DLH4AB 5000"),
+                thinned.stream()
+                        .map(row -> row[0] + " " + row[1] + " " + row[10])
+                        .toList());
+        for (int i = 0; i < whole.size(); i++) {
+            assertTrue(
+                    Integer.parseInt(thinned.get(i)[6]) < Integer.parseInt(whole.get(i)[6]) / 3,
+                    "most positions were dropped");
+            assertEquals(
+                    Double.parseDouble(whole.get(i)[9]),
+                    Double.parseDouble(thinned.get(i)[9]),
+                    10,
+                    "the distance in metres");
+        }
+    }
+
+    private List<String[]> flightsNearTheHouse(String feeder) {
+        return verify(0, "--flights", "--csv", "--near", "50.05, 8.10", "--feeder", feeder)
+                .lines()
+                .skip(1)
+                .map(line -> line.split(",", -1))
+                .toList();
     }
 
     @Test
