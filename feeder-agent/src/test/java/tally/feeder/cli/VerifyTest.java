@@ -130,6 +130,25 @@ class VerifyTest {
     }
 
     @Test
+    void theSameFaultIsReportedOnceWithItsCount() throws IOException {
+        for (int boot = 1; boot <= 3; boot++) {
+            try (RecordFile file =
+                    new RecordFile(archive.resolve(roof.publicKey().toHex()), NOON + boot * HOUR)) {
+                byte[] forged =
+                        chain(roof, boot, NOON + boot * HOUR, 1).get(0).signed().clone();
+                forged[forged.length - 1] ^= 1;
+                file.append(SignedRecord.BATCH, forged);
+            }
+        }
+
+        assertEquals(1, verify());
+
+        String report = printed.toString(UTF_8);
+        assertEquals(1, report.lines().filter(line -> line.startsWith("FAULT")).count(), report);
+        assertTrue(report.contains("3 times in 3 files, first at byte"), report);
+    }
+
+    @Test
     void anotherKeyThanTheFoldersOrTheAcceptedOnesFailsAndSoDoesNoBatch() throws IOException {
         store(roof, NOON, NOON, ROOF, List.of());
         assertEquals(1, verify());
