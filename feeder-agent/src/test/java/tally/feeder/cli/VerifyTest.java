@@ -130,6 +130,16 @@ class VerifyTest {
     }
 
     @Test
+    void aFeederThatOnlyLaterSentAPlaceIsNotSaidToHaveHadAnother() throws IOException {
+        store(roof, NOON, NOON, null, chain(roof, 1, NOON, 5));
+        store(roof, NOON + HOUR, NOON + HOUR, ROOF, chain(roof, 2, NOON + HOUR, 5));
+
+        assertEquals(0, verify());
+
+        assertTrue(printed.toString(UTF_8).contains("it did not always state the same place"));
+    }
+
+    @Test
     void theSameFaultIsReportedOnceWithItsCount() throws IOException {
         for (int boot = 1; boot <= 3; boot++) {
             try (RecordFile file =

@@ -69,7 +69,7 @@ public final class VerifyText {
         }
         PlaceText.addInfo(page, feeder.place(), feeder.clock(), feeder.software(), geoid);
         if (feeder.placeChanged()) {
-            page.line("", "it stated another place before");
+            page.line("", "it did not always state the same place");
         }
         page.line(
                 "",
