@@ -64,7 +64,7 @@ new_owner() {
     expect "the sink starts by itself" within 120 report tally-feeder-sink .key
     relay=127.0.0.1:10900=$(owner sudo tally-feeder key --sink)
     # The answers: both receivers as offered, a relay, no other, not metered, a place, exact, save.
-    expect "setup finds the USB receiver" prints 'Found the serial device /dev/serial/by-id/.*RADIO' \
+    expect "setup finds the USB receiver" prints 'added source = /dev/serial/by-id/.*RADIO' \
         owner "printf '%s\n' '' '' $relay '' '' y 51.5 -0.1 100m '' '' | sudo tally-feeder setup"
     expect "the sandbox admits it, and the feeder feeds" within 120 feeds
     expect "status needs no root" owner tally-feeder status
