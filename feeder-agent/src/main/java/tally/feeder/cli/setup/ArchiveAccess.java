@@ -29,14 +29,14 @@ final class ArchiveAccess {
 
     /**
      * Makes the folder for the service, and opens its sandbox for it. A folder that holds something already keeps its
-     * owner.
+     * owner. Returns whether the sandbox was changed, which takes effect only when the service starts.
      */
-    static void open(Path archive, Dialogue owner) throws IOException {
+    static boolean open(Path archive, Dialogue owner) throws IOException {
         Path real = realPathOf(archive);
         if (real.startsWith(ServiceUnit.SINK.state())
                 || isHidden(real)
                 || !real.toString().matches("[^\"\\\\\\p{Cntrl}]*")) {
-            return;
+            return false;
         }
         try {
             try (Stream<Path> content = Files.list(Files.createDirectories(real))) {
@@ -44,17 +44,19 @@ final class ArchiveAccess {
                     output("chown", USER + ":", real.toString());
                 }
             }
-            if (!isOpenInSandbox(real)) {
-                Files.createDirectories(requireNonNull(SANDBOX_FILE.getParent()));
-                Files.writeString(
-                        SANDBOX_FILE,
-                        (Files.exists(SANDBOX_FILE) ? "" : "[Service]\n") + "ReadWritePaths=\"-"
-                                + real.toString().replace("%", "%%") + "\"\n",
-                        StandardOpenOption.CREATE,
-                        StandardOpenOption.APPEND);
-                EditedFile.systemctl("daemon-reload");
-                owner.say("Allowed the service to write to " + real + ", in " + SANDBOX_FILE + ".");
+            if (isOpenInSandbox(real)) {
+                return false;
             }
+            Files.createDirectories(requireNonNull(SANDBOX_FILE.getParent()));
+            Files.writeString(
+                    SANDBOX_FILE,
+                    (Files.exists(SANDBOX_FILE) ? "" : "[Service]\n") + "ReadWritePaths=\"-"
+                            + real.toString().replace("%", "%%") + "\"\n",
+                    StandardOpenOption.CREATE,
+                    StandardOpenOption.APPEND);
+            EditedFile.systemctl("daemon-reload");
+            owner.say("Allowed the service to write to " + real + ", in " + SANDBOX_FILE + ".");
+            return true;
         } catch (IOException e) {
             throw ProblemKind.CANNOT_WRITE.with(real, TextFiles.explain(e)).exception();
         }

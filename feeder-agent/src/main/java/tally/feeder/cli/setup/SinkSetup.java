@@ -107,9 +107,10 @@ public final class SinkSetup {
         }
         SinkSettings settings = SinkSettings.read(entries);
         file.key(entries);
-        if (settings.archive() != null && file.isOfService() && ServiceUser.isRootBesideService()) {
-            ArchiveAccess.open(settings.archive(), owner);
-        }
+        boolean sandboxChanged = settings.archive() != null
+                && file.isOfService()
+                && ServiceUser.isRootBesideService()
+                && ArchiveAccess.open(settings.archive(), owner);
         owner.say("This is what was understood of the sink, and how it works:");
         Checklist list = new Checklist(owner.out());
         CheckSink.run(host, settings, null, list);
@@ -118,7 +119,7 @@ public final class SinkSetup {
             return false;
         }
         file.save(entries);
-        file.start(needsRestart(file.entries(), settings) ? "restart" : "reload-or-restart");
+        file.start(sandboxChanged || needsRestart(file.entries(), settings) ? "restart" : "reload-or-restart");
         return true;
     }
 
