@@ -224,6 +224,9 @@ slow_start() {
     board pkill -x yes
 }
 
+# The answers: no feeders elsewhere and none to add, an archive, its folder. The input ends before anything is saved.
+ask_for() { owner "printf '%s\n' n '' y $1 | sudo tally-feeder setup --sink"; }
+
 # The board's own disk is no SD card to its kernel, so it gets a second one that is.
 sd_warning() {
     local warning='folder is on the SD card'
@@ -232,8 +235,6 @@ sd_warning() {
     shut_down
     boot '' -device sdhci-pci -drive "file=$work/sd,format=raw,if=none,id=sd" -device sd-card,drive=sd
     expect "the kernel's MMC driver has the card" within 60 board 'mkdir -p /opt/sd && mount /dev/mmcblk0 /opt/sd'
-    # The answers: no feeders elsewhere and none to add, an archive, its folder. The input ends before anything is saved.
-    ask_for() { owner "printf '%s\n' n '' y $1 | sudo tally-feeder setup --sink"; }
     expect "setup warns of an archive there" prints "$warning" ask_for /opt/sd/archive
     expect "and not of one on another disk" prints "The archive's folder[^W]*Its limit" ask_for /opt/archive
 }
