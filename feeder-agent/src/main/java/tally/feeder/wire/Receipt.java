@@ -24,16 +24,21 @@ public record Receipt(PublicKey sink, PublicKey feeder, long boot, long sequence
                 sink, PublicKey.read(in), in.getLong(), in.getLong(), Wire.take(in, Wire.HASH_BYTES), in.getLong());
     }
 
-    /** Returns the signed receipt for a batch that reached this sink at this time. */
-    public static byte[] sign(Identity sink, SignedBatch batch, long arrivedMillis) {
+    /** Returns the receipt for a batch that reached this sink at this time. */
+    public static Receipt of(PublicKey sink, SignedBatch batch, long arrivedMillis) {
+        return new Receipt(sink, batch.key(), batch.boot(), batch.sequence(), batch.hash(), arrivedMillis);
+    }
+
+    /** Returns the receipt as the archive holds it. The identity must be that of the receipt's sink. */
+    public byte[] sign(Identity identity) {
         ByteBuffer out = ByteBuffer.allocate(BYTES)
                 .put(Wire.SIGNED_FORMAT)
-                .put(sink.publicKey().bytes())
-                .put(batch.key().bytes())
-                .putLong(batch.boot())
-                .putLong(batch.sequence())
-                .put(batch.hash())
+                .put(sink.bytes())
+                .put(feeder.bytes())
+                .putLong(boot)
+                .putLong(sequence)
+                .put(hash)
                 .putLong(arrivedMillis);
-        return sink.signed(DOMAIN, out);
+        return identity.signed(DOMAIN, out);
     }
 }

@@ -11,6 +11,7 @@ import tally.feeder.beast.AircraftAddress;
 import tally.feeder.beast.Reception;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
+import tally.feeder.wire.Receipt;
 import tally.feeder.wire.VerifiedBatch;
 
 /** Signed batches for tests. */
@@ -59,5 +60,10 @@ public final class Batches {
             IntStream.range(0, 3).forEach(i -> data[data.length - 1 - i] ^= (byte) (overlay >> 8 * i));
         }
         return heard;
+    }
+
+    /** Returns the signed receipt of {@link #SINK} for a batch that arrived at this time. */
+    public static byte[] receipt(VerifiedBatch batch, long arrivedMillis) {
+        return Receipt.of(SINK.publicKey(), batch, arrivedMillis).sign(SINK);
     }
 }

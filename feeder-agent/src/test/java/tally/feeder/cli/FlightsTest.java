@@ -38,7 +38,6 @@ import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Observations;
 import tally.feeder.wire.Place;
-import tally.feeder.wire.Receipt;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.SignedRecord;
 import tally.feeder.wire.VerifiedBatch;
@@ -117,8 +116,7 @@ class FlightsTest {
                         Batches.seal(chain, NOON + (second + 1) * SECOND + clockErrorMillis, kept.apply(heard, second));
                 file.append(SignedRecord.BATCH, batch.signed());
                 if (second % 50 == 0 || second == to - 1) {
-                    file.append(
-                            SignedRecord.RECEIPT, Receipt.sign(Batches.SINK, batch, batch.wallMillis() + lateMillis));
+                    file.append(SignedRecord.RECEIPT, Batches.receipt(batch, batch.wallMillis() + lateMillis));
                 }
             }
         }

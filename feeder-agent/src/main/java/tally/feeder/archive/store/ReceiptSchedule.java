@@ -19,9 +19,13 @@ final class ReceiptSchedule {
 
     private final Identity sink;
 
-    /** This is the batch that was written last, or null if the file has none yet. */
-    private ArchiveTask.@Nullable AddBatch last;
+    /**
+     * This is the unsigned receipt for the batch that was written last, or null if the file has none yet. The batch
+     * itself is not kept, because that would cost up to 64 KiB for each feeder.
+     */
+    private @Nullable Receipt last;
 
+    private long lastDelayMillis;
     private long receiptedDelayMillis;
 
     // These say when the oldest batch without a receipt arrived: by the writer's steady clock, and by the calendar.
@@ -37,7 +41,7 @@ final class ReceiptSchedule {
      */
     boolean isBreak(ArchiveTask.AddBatch next) {
         return last == null
-                || !next.batch().follows(last.batch().hash())
+                || !next.batch().follows(last.hash())
                 || Math.abs((double) delayOf(next) - (double) receiptedDelayMillis) >= MAX_DRIFT_MILLIS;
     }
 
@@ -51,7 +55,8 @@ final class ReceiptSchedule {
     }
 
     void written(ArchiveTask.AddBatch batch, long now) {
-        last = batch;
+        last = Receipt.of(sink.publicKey(), batch.batch(), batch.arrivedMillis());
+        lastDelayMillis = delayOf(batch);
         if (waitingSince == NEVER) {
             waitingSince = now;
             waitingSinceMillis = batch.arrivedMillis();
@@ -64,8 +69,8 @@ final class ReceiptSchedule {
             return null;
         }
         waitingSince = NEVER;
-        receiptedDelayMillis = delayOf(last);
-        return Receipt.sign(sink, last.batch(), last.arrivedMillis());
+        receiptedDelayMillis = lastDelayMillis;
+        return last.sign(sink);
     }
 
     void fileClosed() {

@@ -29,7 +29,6 @@ import tally.feeder.archive.format.RecordFile;
 import tally.feeder.wire.BatchWriter;
 import tally.feeder.wire.Identity;
 import tally.feeder.wire.Place;
-import tally.feeder.wire.Receipt;
 import tally.feeder.wire.ReceiverInfo;
 import tally.feeder.wire.SignedRecord;
 import tally.feeder.wire.VerifiedBatch;
@@ -183,9 +182,9 @@ class VerifierTest {
     @Test
     void aReceiptThatIsAlteredOrForOtherContentIsAFault() throws IOException {
         VerifiedBatch batch = Batches.seal(chain, NOON, Batches.modeS(1));
-        byte[] receipt = Receipt.sign(Batches.SINK, batch, NOON);
+        byte[] receipt = Batches.receipt(batch, NOON);
         List<byte[]> wrong = new ArrayList<>(List.of(
-                Receipt.sign(Batches.SINK, Batches.seal(new BatchWriter(feeder, 7), NOON, Batches.modeS(2)), NOON),
+                Batches.receipt(Batches.seal(new BatchWriter(feeder, 7), NOON, Batches.modeS(2)), NOON),
                 new byte[60_000]));
         IntStream.range(0, receipt.length).forEach(at -> {
             byte[] altered = receipt.clone();

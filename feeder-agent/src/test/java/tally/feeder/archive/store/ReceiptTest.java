@@ -1,10 +1,12 @@
 package tally.feeder.archive.store;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.runtime.Millis.SECOND;
 
 import java.io.IOException;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -75,6 +77,23 @@ class ReceiptTest {
         assertTrue(Packer.pack(file()));
         assertEquals(ArchiveFormat.PACKED, ArchiveFormat.formatOf(file()));
         assertEquals(List.of(0L, 55L, 110L, 129L), receipts());
+    }
+
+    @Test
+    void aBatchThatWaitsForItsReceiptIsNotKeptInMemory() {
+        arrive(0, 1, 0);
+        WeakReference<byte[]> written = writeAndForget();
+
+        System.gc();
+
+        assertNull(written.get());
+    }
+
+    private WeakReference<byte[]> writeAndForget() {
+        ArchiveTask.AddBatch task =
+                new ArchiveTask.AddBatch(Batches.seal(chain, NOON + SECOND, Batches.modeS(1)), NOON + SECOND);
+        writer.run(task, SECOND);
+        return new WeakReference<>(task.batch().signed());
     }
 
     @Test
