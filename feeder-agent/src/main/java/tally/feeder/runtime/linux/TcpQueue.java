@@ -1,6 +1,7 @@
 package tally.feeder.runtime.linux;
 
 import com.sun.jna.Native;
+import java.io.File;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -13,8 +14,7 @@ import java.util.Arrays;
 /** What the kernel knows of one TCP connection's sending side. The JDK hides the descriptor, so it is searched for. */
 final class TcpQueue {
     private static final int SIOCOUTQ = 0x5411;
-    /** Linux hands out the lowest free descriptor, so the search ends long before this. */
-    private static final int MAX_DESCRIPTOR = 1 << 16;
+    private static final File OPEN_DESCRIPTORS = new File("/proc/self/fd");
 
     private static final int AF_INET = 2;
     private static final int AF_INET6 = 10;
@@ -36,16 +36,18 @@ final class TcpQueue {
 
     /** Two connections may share a local port, so the peer is compared too. A socket that was reset has none. */
     private static int find(InetSocketAddress local, InetSocketAddress remote) throws IOException {
+        String[] open = OPEN_DESCRIPTORS.list();
+        if (open == null) {
+            throw new IOException("cannot list " + OPEN_DESCRIPTORS);
+        }
         byte[] address = new byte[SOCKADDR_IN6_BYTES];
-        for (int candidate = 0, end = MAX_DESCRIPTOR; candidate < end; candidate++) {
-            if (Libc.getsockname(candidate, address, new int[] {address.length}) == 0 && holds(address, local)) {
-                if (Libc.getpeername(candidate, address, new int[] {address.length}) != 0) {
-                    // This is probably the connection, already reset. In case it is an older socket, the search goes on
-                    // a little.
-                    end = Math.min(end, candidate + 1024);
-                } else if (holds(address, remote)) {
-                    return candidate;
-                }
+        for (String name : open) {
+            int candidate = Integer.parseInt(name);
+            if (Libc.getsockname(candidate, address, new int[] {address.length}) == 0
+                    && holds(address, local)
+                    && Libc.getpeername(candidate, address, new int[] {address.length}) == 0
+                    && holds(address, remote)) {
+                return candidate;
             }
         }
         throw new SocketException("Connection reset");
