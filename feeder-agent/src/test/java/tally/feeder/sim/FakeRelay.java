@@ -100,7 +100,11 @@ public final class FakeRelay implements World.Actor, World.Service {
     }
 
     public void reset() {
-        visits.forEach(visit -> visit.pipe.breakWith(new IOException("Connection reset")));
+        breakWith(new IOException("Connection reset"));
+    }
+
+    public void breakWith(IOException cause) {
+        visits.forEach(visit -> visit.pipe.breakWith(cause));
     }
 
     public void forgetConnections() {

@@ -11,6 +11,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import tally.feeder.runtime.log.Format;
 import tally.feeder.runtime.log.Problem;
+import tally.feeder.runtime.log.ProblemException;
 import tally.feeder.runtime.log.ProblemKind;
 import tally.feeder.runtime.loop.Host;
 import tally.feeder.runtime.loop.Link;
@@ -138,13 +139,16 @@ final class Connector {
         }
     }
 
-    /** A relay that does not hold the key cannot say so: all it can do is hang up. */
+    /**
+     * A relay that does not hold the key cannot say so: all it can do is hang up. So the key is suspected of every
+     * failure whose cause is not known already.
+     */
     private static Problem explainHandshake(Problem cause, IOException failure) {
         return switch (cause.kind()) {
             case OPENING_TIMEOUT -> ProblemKind.HANDSHAKE_TIMEOUT.with(Format.duration(Timers.OPENING_TIMEOUT_MILLIS));
             case NOT_ACKNOWLEDGED, WEB_PAGE -> cause;
             case BAD_MESSAGE -> ProblemKind.HANDSHAKE_GARBLED.with(String.valueOf(failure.getMessage()));
-            default -> ProblemKind.HANDSHAKE_CLOSED.with();
+            default -> failure instanceof ProblemException ? cause : ProblemKind.HANDSHAKE_CLOSED.with();
         };
     }
 }

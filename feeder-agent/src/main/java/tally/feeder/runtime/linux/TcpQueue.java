@@ -10,6 +10,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.SocketChannel;
 import java.util.Arrays;
+import tally.feeder.runtime.log.ProblemKind;
 
 /** What the kernel knows of one TCP connection's sending side. The JDK hides the descriptor, so it is searched for. */
 final class TcpQueue {
@@ -38,7 +39,9 @@ final class TcpQueue {
     private static int find(InetSocketAddress local, InetSocketAddress remote) throws IOException {
         String[] open = OPEN_DESCRIPTORS.list();
         if (open == null) {
-            throw new IOException("cannot list " + OPEN_DESCRIPTORS);
+            throw ProblemKind.SYSTEM_ERROR
+                    .with("cannot list " + OPEN_DESCRIPTORS)
+                    .exception();
         }
         byte[] address = new byte[SOCKADDR_IN6_BYTES];
         for (String name : open) {
@@ -56,7 +59,9 @@ final class TcpQueue {
     /** Returns the bytes written and not yet acknowledged, also after the connection has failed. */
     int unacknowledged() throws IOException {
         if (Libc.ioctl(descriptor, SIOCOUTQ, value) != 0) {
-            throw new IOException("the kernel does not say what was acknowledged: error " + Native.getLastError());
+            throw ProblemKind.SYSTEM_ERROR
+                    .with("the kernel does not say what was acknowledged: error " + Native.getLastError())
+                    .exception();
         }
         return value[0];
     }

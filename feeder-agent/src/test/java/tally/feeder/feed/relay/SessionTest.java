@@ -12,6 +12,8 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.beast.LeftOut;
+import tally.feeder.runtime.log.Problem;
+import tally.feeder.runtime.log.ProblemKind;
 import tally.feeder.sim.FakeRelay;
 import tally.feeder.sim.Station;
 import tally.feeder.sim.World;
@@ -43,6 +45,28 @@ class SessionTest {
         relay.become(FakeRelay.Mood.HEALTHY);
 
         assertTrue(station.runUntil(relay::isConnected, 61 * SECOND));
+    }
+
+    @Test
+    void aResetDuringTheHandshakeSuggestsAWrongKey() {
+        relay.become(FakeRelay.Mood.TRICKLING);
+        station.runFor(2 * SECOND);
+        relay.reset();
+        station.runFor(100);
+
+        assertEquals(
+                ProblemKind.HANDSHAKE_CLOSED.with(), station.statusOf(relay).problem());
+    }
+
+    @Test
+    void aFaultOfThisMachineDuringTheHandshakeIsNotBlamedOnTheKey() {
+        Problem fault = ProblemKind.SYSTEM_ERROR.with("cannot list /proc/self/fd");
+        relay.become(FakeRelay.Mood.TRICKLING);
+        station.runFor(2 * SECOND);
+        relay.breakWith(fault.exception());
+        station.runFor(100);
+
+        assertEquals(fault, station.statusOf(relay).problem());
     }
 
     @Test
