@@ -8,6 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import org.apache.commons.cli.ParseException;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tally.feeder.archive.query.Verifier;
 import tally.feeder.archive.query.VerifyReport;
@@ -31,6 +32,11 @@ class ReleasedFilesTest {
                 command, new String[] {"--config", FIRST.resolve(file).toString()});
     }
 
+    @AutoClose
+    private final HurriedHost host = new HurriedHost();
+
+    ReleasedFilesTest() throws IOException {}
+
     @Test
     void theKeySettingsAndHintsOfTheFirstReleaseOpenWhole() throws Exception {
         Invocation call = call(Command.RUN, "tally-feeder.conf");
@@ -38,7 +44,6 @@ class ReleasedFilesTest {
                 call.configuration().feederSettings(call.configuration().entries());
         PublicKey key =
                 Identity.fromKeyFile(Files.readString(FIRST.resolve("key"))).publicKey();
-        HurriedHost host = new HurriedHost();
         Discovery discovery = new Discovery(host, settings.relays(), FIRST, Files.readString(FIRST.resolve("hints")));
 
         assertEquals(new Place(525_163_000, -13_777_000, 34, 0), settings.place());

@@ -3,9 +3,11 @@ package tally.feeder.feed;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.ByteBuffer;
 import java.util.List;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tally.feeder.feed.relay.RelayStatus;
@@ -26,11 +28,15 @@ class AllocationTest {
     private final com.sun.management.ThreadMXBean threads =
             (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
 
+    @AutoClose
+    private final HurriedHost host = new HurriedHost();
+
+    AllocationTest() throws IOException {}
+
     @ParameterizedTest
     @CsvSource({"BEAST, 20, off", "BEAST, 2000, off", "BEAST, 2000, 5 GB", "AVR, 1000, off", "UAT, 100, off"})
     void nothingIsAllocatedPerReceptionAndUnderAKilobytePerBatch(Traffic.Form form, int perSecond, String budget)
             throws Exception {
-        HurriedHost host = new HurriedHost();
         Identity sinkKey = new Identity(host.random(32));
         Listener decoder = Loopback.listen(host);
         Listener relay = Loopback.listen(host);

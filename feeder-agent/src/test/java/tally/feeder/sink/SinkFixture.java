@@ -10,6 +10,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Callable;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import tally.feeder.beast.Reception;
 import tally.feeder.runtime.TokenBucket;
 import tally.feeder.runtime.linux.HurriedHost;
@@ -28,7 +29,9 @@ import tally.feeder.wire.WireRecord;
 
 /** A sink on loopback under a virtual clock, with its outputs, and clients that dial it. */
 abstract class SinkFixture {
+    @AutoClose
     final HurriedHost host = new HurriedHost();
+
     final Identity current = new Identity(host.random(32));
     final Identity old = new Identity(host.random(32));
     final Identity feeder = new Identity(host.random(32));

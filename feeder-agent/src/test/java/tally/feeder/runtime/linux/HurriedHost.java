@@ -3,6 +3,7 @@ package tally.feeder.runtime.linux;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 import static tally.feeder.runtime.Millis.SECOND;
 
+import java.io.Closeable;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -21,7 +22,7 @@ import tally.feeder.runtime.loop.Pending;
 import tally.feeder.runtime.loop.SerialLink;
 
 /** The real host, with real sockets and threads, but a clock that jumps to each deadline. */
-public final class HurriedHost implements Host {
+public final class HurriedHost implements Host, Closeable {
     public final List<String> log = new ArrayList<>();
     private final LinuxHost real = new LinuxHost((level, line) -> log.add(line));
     private long now;
@@ -122,5 +123,10 @@ public final class HurriedHost implements Host {
     @Override
     public void log(Level level, String line) {
         real.log(level, line);
+    }
+
+    @Override
+    public void close() throws IOException {
+        real.close();
     }
 }

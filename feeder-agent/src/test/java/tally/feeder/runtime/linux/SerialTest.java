@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,7 +31,9 @@ import tally.feeder.wire.ClockClass;
 
 /** The real serial library on a real pty. */
 class SerialTest implements ReceptionConsumer {
+    @AutoClose
     private final HurriedHost host = new HurriedHost();
+
     private final List<Long> counters = new ArrayList<>();
     private int epochs;
     private Source source;

@@ -6,16 +6,20 @@ import static tally.feeder.runtime.Millis.MINUTE;
 
 import java.io.IOException;
 import java.util.List;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tally.feeder.runtime.linux.HurriedHost;
 
 class RateLimitedLogTest {
-    @Test
-    void outsideTextCannotForgeALineOrCarryControlCharacters() throws IOException {
-        HurriedHost host = new HurriedHost();
+    @AutoClose
+    private final HurriedHost host = new HurriedHost();
 
+    RateLimitedLogTest() throws IOException {}
+
+    @Test
+    void outsideTextCannotForgeALineOrCarryControlCharacters() {
         new RateLimitedLog(host).info("a\n<3>b\r\u001b[2J\u0085\u2028\u202e" + "c".repeat(5000));
 
         assertTrue(host.log.get(0).startsWith("a?<3>b??[2J???ccc"));
@@ -23,8 +27,7 @@ class RateLimitedLogTest {
     }
 
     @Test
-    void aRepeatedCauseIsCountedAndRecalledEverySixHours() throws IOException {
-        HurriedHost host = new HurriedHost();
+    void aRepeatedCauseIsCountedAndRecalledEverySixHours() {
         RateLimitedLog log = new RateLimitedLog(host);
         for (int minute = 0; minute <= 360; minute++) {
             log.trouble(ProblemKind.SYSTEM_ERROR.with("down"), "Waiting.");

@@ -6,12 +6,15 @@ import static tally.feeder.runtime.Millis.SECOND;
 import java.io.IOException;
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import tally.feeder.runtime.linux.HurriedHost;
 
 class StateLogTest {
+    @AutoClose
     private final HurriedHost host = new HurriedHost();
+
     private final StateLog log = new StateLog("it", new RateLimitedLog(host));
 
     StateLogTest() throws IOException {}

@@ -16,6 +16,7 @@ import java.util.ArrayDeque;
 import java.util.HexFormat;
 import java.util.Queue;
 import java.util.Random;
+import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import tally.feeder.runtime.linux.HurriedHost;
 import tally.feeder.runtime.loop.Link;
@@ -26,7 +27,9 @@ import tally.feeder.wire.PublicKey;
 
 /** One output with readers that take only as much as they are told to. */
 class OutputPortTest {
+    @AutoClose
     private final HurriedHost host = new HurriedHost();
+
     private final PublicKey feeder = new Identity(new byte[32]).publicKey();
     private final Queue<Link> arriving = new ArrayDeque<>();
     private final ByteArrayOutputStream served = new ByteArrayOutputStream();

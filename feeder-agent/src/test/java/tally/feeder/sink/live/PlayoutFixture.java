@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.LongSummaryStatistics;
 import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
 import tally.feeder.beast.CounterStatus;
 import tally.feeder.beast.LeftOut;
 import tally.feeder.beast.Reception;
@@ -40,7 +41,9 @@ import tally.feeder.wire.VerifiedBatch;
 abstract class PlayoutFixture {
     static final long WALL = 1_798_761_600_000L;
 
+    @AutoClose
     final HurriedHost host = new HurriedHost();
+
     final List<OutputSetting> settings = new ArrayList<>();
     final Map<Endpoint, Listener> listeners = new HashMap<>();
     final Outputs outputs = new Outputs(host, this::open);
