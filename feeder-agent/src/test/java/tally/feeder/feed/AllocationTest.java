@@ -67,10 +67,6 @@ class AllocationTest {
         long dropped = feeder.status().dropped();
         assertEquals(!budget.equals("off"), dropped > 0);
         assertEquals(610.0 * perSecond, sink.statuses(host.now()).get(0).receptions() + dropped, 3.0 * perSecond);
-        if (dropped > 0) {
-            assertEquals(
-                    1 - dropped / (610.0 * perSecond), feeder.status().budget().keptShare(), 0.001);
-        }
         assertTrue(allocated / 300 < 1000, allocated / 300 + " bytes a batch");
         System.out.println(form + " at " + perSecond + "/s: " + allocated / 300 + " bytes allocated a batch");
     }

@@ -44,6 +44,8 @@ class BudgetTest {
         assertEquals(station.receiver.taken, relay.audit.receptions + relay.audit.dropped);
         assertEquals(0L, station.status().ceilingDropped());
         assertEquals(relay.audit.dropped, station.status().budget().dropped());
+        double keptShare = (double) relay.audit.receptions / station.receiver.taken;
+        assertEquals(keptShare, station.status().budget().keptShare(), 0.0005);
         assertTrue(relay.audit.slowestMillis <= 1100, "no latency is added: " + relay.audit.slowestMillis);
     }
 
