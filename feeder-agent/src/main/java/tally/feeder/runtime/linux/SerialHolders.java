@@ -74,11 +74,11 @@ final class SerialHolders {
             String name = text(process.resolve("comm")).strip();
             try {
                 Map<String, Path> open = descriptors(process);
-                return !holding(process, open, device).isEmpty()
-                                && !isBridge(process, open, device)
-                                && !isLeakedByBridge(process, open, device)
-                        ? name
-                        : null;
+                boolean suspect = !holding(process, open, device).isEmpty()
+                        && !isBridge(process, open, device)
+                        && !isLeakedByBridge(process, open, device);
+                // A process that has ended meanwhile no longer shows its parent, so it must still hold the device.
+                return suspect && !holding(process, open, device).isEmpty() ? name : null;
             } catch (AccessDeniedException anotherUsers) {
                 List<String> words = List.of(text(process.resolve("cmdline")).split("\0"));
                 return DECODERS.stream().anyMatch(name::startsWith) && namesDevice(words, device) ? name : null;

@@ -139,6 +139,25 @@ class SerialTest implements ReceptionConsumer {
     }
 
     @Test
+    void aBridgesChildThatEndsWhileItIsExaminedIsNoSecondReader() throws Exception {
+        assumeTrue(Files.isExecutable(Path.of("/usr/bin/socat")), "this takes socat");
+        Path link = folder.resolve("receiver");
+        Path script = Files.writeString(folder.resolve("children"), "while echo; do sleep 0.001; done");
+        Process bridge = new ProcessBuilder("socat", "-U", "PTY,rawer,link=" + link, "EXEC:/bin/sh " + script).start();
+        try {
+            while (bridge.isAlive() && !Files.exists(link)) {
+                Thread.yield();
+            }
+            for (int i = 0; i < 500; i++) {
+                SerialHolders.requireNone(link.toRealPath());
+            }
+            assertTrue(bridge.isAlive());
+        } finally {
+            bridge.destroy();
+        }
+    }
+
+    @Test
     void aPortThatIsHeldUnderAnotherNameIsFound() throws Exception {
         Path alias = Files.createDirectory(folder.resolve("dev")).resolve("radio");
         new ProcessBuilder("mknod", alias.toString(), "c", "1", "7").start().waitFor();
